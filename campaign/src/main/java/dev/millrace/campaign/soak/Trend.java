@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /**
- * How a gauge moved over a span: from the median of the first quarter of its samples to the median of the last.
+ * How a gauge moved over a span: from the median or peak of the first quarter of its samples to that of the last.
  * Medians, since a sample may fall in the middle of a base, a compaction or a restart.
  *
  * @param hours between the middles of those quarters
@@ -21,8 +21,8 @@ record Trend(Gauge gauge, double first, double last, double hours) {
         List<Sample> late = samples.subList(samples.size() - early.size(), samples.size());
         return new Trend(
                 gauge,
-                median(early, sample -> sample.get(gauge)),
-                median(late, sample -> sample.get(gauge)),
+                level(gauge, early),
+                level(gauge, late),
                 (median(late, Sample::seconds) - median(early, Sample::seconds)) / 3600);
     }
 
@@ -32,6 +32,13 @@ record Trend(Gauge gauge, double first, double last, double hours) {
 
     double perHour() {
         return (last - first) / hours;
+    }
+
+    private static double level(Gauge gauge, List<Sample> samples) {
+        ToDoubleFunction<Sample> value = sample -> sample.get(gauge);
+        return gauge.isJudgedByPeaks()
+                ? samples.stream().mapToDouble(value).max().orElseThrow()
+                : median(samples, value);
     }
 
     private static double median(List<Sample> samples, ToDoubleFunction<Sample> value) {

@@ -12,11 +12,12 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,6 +34,7 @@ final class Watched implements AutoCloseable {
 
     private final HttpClient http = HttpClient.newHttpClient();
     private final Path directory;
+    private final Duration retention;
     private final List<String> command;
     private Child process;
     private String server = "";
@@ -41,6 +43,7 @@ final class Watched implements AutoCloseable {
     Watched(String backend, String bootstrapServers, Path parent, Duration duration) throws IOException {
         name = backend;
         directory = parent.resolve(backend);
+        retention = duration.dividedBy(12);
         command = Child.java(HEAP_MIB + "m");
         command.addAll(List.of(
                 // The whole heap is resident from the start, so that the rest of the resident size is native.
@@ -64,7 +67,7 @@ final class Watched implements AutoCloseable {
                 "--parallelism=2",
                 "--checkpoint-interval=1s",
                 "--retain-every=" + duration.dividedBy(60).toSeconds() + "s",
-                "--retain-for=" + duration.dividedBy(12).toSeconds() + "s"));
+                "--retain-for=" + retention.toSeconds() + "s"));
         process = start("--http-port=0");
     }
 
@@ -95,10 +98,14 @@ final class Watched implements AutoCloseable {
         try (Stream<Path> descriptors = Files.list(proc.resolve("fd"))) {
             values.put(Gauge.DESCRIPTORS, (double) descriptors.count());
         }
-        LongSummaryStatistics checkpoints = sizes(directory.resolve("checkpoints"));
-        values.put(Gauge.CHECKPOINTS_MIB, checkpoints.getSum() / MIB);
-        values.put(Gauge.CHECKPOINT_FILES, (double) checkpoints.getCount());
-        values.put(Gauge.WORK_MIB, sizes(directory.resolve("work")).getSum() / MIB);
+        List<BasicFileAttributes> checkpoints = files(directory.resolve("checkpoints"));
+        // Twice, since the oldest retained checkpoint needs a base that is older still.
+        FileTime needed = FileTime.from(Instant.now().minus(retention.multipliedBy(2)));
+        values.put(Gauge.CHECKPOINTS_MIB, mib(checkpoints));
+        values.put(Gauge.OLD_CHECKPOINT_FILES, (double) checkpoints.stream()
+                .filter(file -> file.lastModifiedTime().compareTo(needed) < 0)
+                .count());
+        values.put(Gauge.WORK_MIB, mib(files(directory.resolve("work"))));
         return new Sample(
                 seconds,
                 phase,
@@ -153,12 +160,16 @@ final class Watched implements AutoCloseable {
                 .sum();
     }
 
-    private static LongSummaryStatistics sizes(Path root) throws IOException {
-        LongSummaryStatistics sizes = new LongSummaryStatistics();
+    private static double mib(List<BasicFileAttributes> files) {
+        return files.stream().mapToLong(BasicFileAttributes::size).sum() / MIB;
+    }
+
+    private static List<BasicFileAttributes> files(Path root) throws IOException {
+        List<BasicFileAttributes> files = new ArrayList<>();
         Files.walkFileTree(root, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                sizes.accept(attributes.size());
+                files.add(attributes);
                 return FileVisitResult.CONTINUE;
             }
 
@@ -168,7 +179,7 @@ final class Watched implements AutoCloseable {
                 return e instanceof NoSuchFileException ? FileVisitResult.CONTINUE : super.visitFileFailed(file, e);
             }
         });
-        return sizes;
+        return files;
     }
 
     private void pause(String goal, long startNanos) throws IOException, InterruptedException {

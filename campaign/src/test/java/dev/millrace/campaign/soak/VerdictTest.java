@@ -25,7 +25,18 @@ class VerdictTest {
     void warmingUpAndRisingAndFallingAreFlat(Gauge gauge) {
         assertThat(failures(gauge, index -> index < FIRST_JUDGED ? index : 100 + index % 6 * 10))
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "CHECKPOINTS_MIB")
+    void oneSpikeIsFlat(Gauge gauge) {
         assertThat(failures(gauge, index -> index == SAMPLES - 1 ? 1000 : 100)).isEmpty();
+    }
+
+    @Test
+    void aStoreThatSpendsLongerAtTheSamePeakIsFlat() {
+        assertThat(failures(Gauge.CHECKPOINTS_MIB, index -> index % 36 < 1 + index / 10 ? 100 : 40))
+                .isEmpty();
     }
 
     @ParameterizedTest
@@ -34,8 +45,8 @@ class VerdictTest {
         "NATIVE_MIB, 30",
         "THREADS, 4",
         "DESCRIPTORS, 20",
-        "CHECKPOINTS_MIB, 30",
-        "CHECKPOINT_FILES, 30",
+        "CHECKPOINTS_MIB, 80",
+        "OLD_CHECKPOINT_FILES, 20",
         "WORK_MIB, 30"
     })
     void aSlowLeakFails(Gauge gauge, double anHour) {
