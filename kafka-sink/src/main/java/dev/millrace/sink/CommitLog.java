@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a chain's last commit in {@code NAME.commits}. Owned by one thread. */
@@ -33,13 +34,6 @@ public final class CommitLog implements AutoCloseable {
     public record Tail(Optional<CommitRecord> last, long endOffset) {
         static Retryable stale() {
             return Retryable.failure("A broker gave an end of the commit topic that was out of date.", null);
-        }
-
-        /** The error to report in place of a refusal that rests on this being the end. */
-        public RuntimeException explain(Refusal refusal, String chain, Cluster cluster) {
-            Partition log = CommitRecord.log(chain);
-            Map<Partition, Long> ends = cluster.confirmedEnds(List.of(log), Map.of(log, endOffset + 1));
-            return requireNonNull(ends.get(log)) > endOffset ? stale() : refusal;
         }
     }
 
@@ -93,6 +87,19 @@ public final class CommitLog implements AutoCloseable {
     public Tail tail() {
         long end = offset(Bound.HIGH_WATERMARK);
         return new Tail(lastBefore(end), end);
+    }
+
+    /** @param check may refuse the last commit, or the lack of one. If the end then proves old, that is a retry instead. */
+    public Tail tail(Consumer<Optional<CommitRecord>> check) {
+        Tail tail = tail();
+        long end = tail.endOffset();
+        try {
+            check.accept(tail.last());
+        } catch (Refusal refusal) {
+            Map<Partition, Long> ends = cluster.confirmedEnds(List.of(partition), Map.of(partition, end + 1));
+            throw requireNonNull(ends.get(partition)) > end ? Tail.stale() : refusal;
+        }
+        return tail;
     }
 
     private Optional<CommitRecord> lastBefore(long end) {

@@ -30,10 +30,12 @@ import dev.millrace.state.store.DirectoryStore;
 import dev.millrace.state.store.SmallFile;
 import dev.millrace.state.store.Store;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -195,7 +197,30 @@ class FoundFaultsTest {
                 .isInstanceOf(Retryable.class)
                 .hasMessageContaining("out of date");
         assertThat(stopped.world.cluster.read("chain.commits")).hasSameSizeAs(commits);
-        assertThat(stale.explain(new Refusal("lost"), "chain", cluster)).isInstanceOf(Retryable.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 2})
+    void nothingIsRefusedForWhatAnOldEndOfTheCommitLogShows(long oldEnd) {
+        Stopped stopped = new Stopped();
+        Environment environment = stopped.machine("next").environment("chain");
+        Cluster cluster = stopped.world.cluster;
+        new Claim("chain", environment).fence(Duration.ofSeconds(10), 1 << 20).close();
+        Cluster formerLeader = (Cluster) Proxy.newProxyInstance(
+                Cluster.class.getClassLoader(),
+                new Class<?>[] {Cluster.class},
+                (proxy, method, args) -> method.getName().equals("offsets") && args[1] == Cluster.Bound.HIGH_WATERMARK
+                        ? Map.of(CommitRecord.log("chain"), oldEnd)
+                        : method.invoke(cluster, args));
+        Consumer<Optional<CommitRecord>> refuse = last -> {
+            throw new Refusal("emptied");
+        };
+
+        try (CommitLog old = new CommitLog("chain", environment.kafka(), formerLeader, environment.clock());
+                CommitLog current = new CommitLog("chain", environment.kafka(), cluster, environment.clock())) {
+            assertThatThrownBy(() -> old.tail(refuse)).isInstanceOf(Retryable.class);
+            assertThatThrownBy(() -> current.tail(refuse)).isInstanceOf(Refusal.class);
+        }
     }
 
     @Test

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** Finds the last commit and restores exactly its checkpoint. It deletes nothing. */
 public final class Recovery {
@@ -47,13 +48,9 @@ public final class Recovery {
     /** @param writer has fenced the earlier attempts */
     Resumption recover(LogWriter writer, InputTopics inputs, OutputTopics outputs, KeyedStates states) {
         Optional<UUID> marked = marks.committedChain();
-        CommitLog.Tail tail;
-        try (CommitLog log = new CommitLog(settings.name(), environment.kafka(), cluster, environment.clock())) {
-            tail = log.tail();
-        }
+        CommitLog.Tail tail = checkedTail(
+                settings.name(), outputs, environment, cluster, found -> preflight.requireSameChain(marked, found));
         Optional<CommitRecord> last = tail.last();
-        preflight.requireSameChain(marked, last);
-        requireNothingLost(settings.name(), tail, outputs, environment, cluster);
         Transactions transactions = new Transactions(
                 writer, outputs, tail, last.map(CommitRecord::outputs).orElse(List.of()), environment.clock());
         CommitRecord commit = last.or(() -> commitSeed(inputs, transactions))
@@ -97,15 +94,25 @@ public final class Recovery {
         return commit;
     }
 
-    /** For whoever has fenced a chain and is about to commit under its name. */
-    public static void requireNothingLost(
-            String name, CommitLog.Tail tail, OutputTopics outputs, Environment environment, Cluster cluster) {
-        try {
-            tail.last().ifPresent(commit -> new LostCommits(name, commit, environment, cluster).requireNone());
-        } catch (Refusal lost) {
-            throw tail.explain(lost, name, cluster);
+    /**
+     * For whoever has fenced a chain and is about to commit on top of its last commit.
+     *
+     * @param check as for {@link CommitLog#tail}
+     */
+    public static CommitLog.Tail checkedTail(
+            String name,
+            OutputTopics outputs,
+            Environment environment,
+            Cluster cluster,
+            Consumer<Optional<CommitRecord>> check) {
+        try (CommitLog log = new CommitLog(name, environment.kafka(), cluster, environment.clock())) {
+            CommitLog.Tail tail = log.tail(last -> {
+                check.accept(last);
+                last.ifPresent(commit -> new LostCommits(name, commit, environment, cluster).requireNone());
+            });
+            requireNoOpenTransaction(name, outputs, cluster);
+            return tail;
         }
-        requireNoOpenTransaction(name, outputs, cluster);
     }
 
     /** Fencing has ended our last transaction everywhere, unless a broker lost its marker. */

@@ -135,10 +135,9 @@ public final class Reset {
         try (LogWriter writer = claim.fence(settings.transactionTimeout(), outputs.smallestBatchLimitBytes())) {
             CommitLog.Tail tail;
             try (CommitLog log = commitLog()) {
-                tail = log.tail();
+                tail = log.tail(this::requireOwnStore);
             }
             Optional<CommitRecord> last = tail.last();
-            requireOwnStore(last);
             // Readers of a commit log that was lost hold offsets in it, so they must not take the new one for it.
             UUID chain = last.map(CommitRecord::chain).orElseGet(environment.ids());
             long number = nextNumber(last);

@@ -45,8 +45,7 @@ public final class Discard {
 
     /** @param abandon whether to give up a promotion of it that has begun to correct the live topics */
     public Removed run(boolean abandon) {
-        requireDecided();
-        boolean promoting = peek(replay.liveName()).filter(this::isPromoting).isPresent();
+        boolean promoting = decidedLiveCommit().filter(this::isPromoting).isPresent();
         if (promoting && !abandon) {
             throw new Refusal(
                     ("Replay '%s' is being promoted, and the live topics already hold some of its rows. Repeat"
@@ -77,18 +76,18 @@ public final class Discard {
     }
 
     /** A promotion's first corrections may be committed and not yet visible. Any later commit shows that they are not. */
-    private void requireDecided() {
+    private Optional<CommitRecord> decidedLiveCommit() {
         try (CommitLog log = new CommitLog(replay.liveName(), environment.kafka(), cluster, environment.clock())) {
-            Optional<CommitRecord> undecided = log.hasOpenTransaction() ? log.peek() : Optional.empty();
-            if (undecided
-                    .filter(last -> !isPromoting(last) && wasLastBeforePromotion(last))
-                    .isPresent()) {
+            boolean open = log.hasOpenTransaction();
+            Optional<CommitRecord> last = log.peek();
+            if (open && last.isPresent() && !isPromoting(last.get()) && wasLastBeforePromotion(last.get())) {
                 throw Retryable.failure(
                         ("A promotion of replay '%s' has a commit that the broker has yet to decide. Repeat the command"
                                         + " once --transaction-timeout has passed.")
                                 .formatted(replay.as()),
                         null);
             }
+            return last;
         }
     }
 

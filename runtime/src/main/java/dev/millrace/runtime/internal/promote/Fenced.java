@@ -37,16 +37,17 @@ final class Fenced implements AutoCloseable {
         claim = new Claim(name, environment);
         writer = claim.fence(settings.transactionTimeout(), topics.smallestBatchLimitBytes());
         CommitLog.Tail tail;
-        try (CommitLog log = new CommitLog(name, environment.kafka(), cluster, environment.clock())) {
-            tail = log.tail();
-            last = tail.last()
-                    .orElseThrow(
-                            () -> new Refusal("The topic '%s' has been emptied.".formatted(CommitLog.topic(name))));
-            Recovery.requireNothingLost(name, tail, topics, environment, cluster);
+        try {
+            tail = Recovery.checkedTail(name, topics, environment, cluster, found -> {
+                if (found.isEmpty()) {
+                    throw new Refusal("The topic '%s' has been emptied.".formatted(CommitLog.topic(name)));
+                }
+            });
         } catch (RuntimeException e) {
             writer.close();
             throw claim.explain(e);
         }
+        last = tail.last().orElseThrow();
         transactions = new Transactions(writer, topics, tail, last.outputs(), environment.clock());
     }
 
