@@ -25,10 +25,15 @@
     <module>kafka-source</module>
     <module>kafka-sink</module>
     <module>state</module>
+    <module>rocksdb</module>
     <module>s3</module>
+    <module>operators</module>
+    <module>options</module>
     <module>runtime</module>
     <module>templates</module>
     <module>testbench</module>
+    <module>flink-runner</module>
+    <module>flink-libs</module>
     <module>bom</module>
     <module>archetype</module>
     <module>examples</module>
@@ -40,6 +45,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <avro.version>1.12.2</avro.version>
+    <flink.version>2.2.1</flink.version>
+    <flink.kafka.version>5.0.0-2.2</flink.kafka.version>
     <kafka.version>4.2.2</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
     <excludedGroups>long</excludedGroups>
@@ -83,7 +90,22 @@
       </dependency>
       <dependency>
         <groupId>dev.millrace</groupId>
+        <artifactId>millrace-rocksdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
         <artifactId>millrace-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-operators</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-options</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -99,6 +121,11 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-testbench</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-flink-runner</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -13,7 +13,6 @@
   <description>Millrace beside its peers.</description>
 
   <properties>
-    <flink.version>2.2.1</flink.version>
     <!-- The version that kafka-streams declares. -->
     <streams.rocksdb.version>10.1.3</streams.rocksdb.version>
   </properties>
@@ -98,7 +97,7 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-kafka</artifactId>
-      <version>5.0.0-2.2</version>
+      <version>${flink.kafka.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

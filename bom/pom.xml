@@ -52,7 +52,22 @@
       </dependency>
       <dependency>
         <groupId>dev.millrace</groupId>
+        <artifactId>millrace-rocksdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
         <artifactId>millrace-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-operators</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-options</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -68,6 +83,11 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-testbench</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-flink-runner</artifactId>
         <version>${project.version}</version>
       </dependency>
       <!-- The test bench's broker brings these too, and must not choose the versions in a production jar. -->

@@ -10,28 +10,20 @@
   </parent>
 
   <artifactId>millrace-runtime</artifactId>
-  <description>Plans and runs a chain.</description>
+  <description>Runs a chain in one process.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-formats</artifactId>
+      <artifactId>millrace-operators</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-kafka-source</artifactId>
+      <artifactId>millrace-options</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-kafka-sink</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.millrace</groupId>
-      <artifactId>millrace-state</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
+      <artifactId>millrace-rocksdb</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -42,22 +34,6 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>1.17.3</version>
-    </dependency>
-    <dependency>
-      <groupId>org.roaringbitmap</groupId>
-      <artifactId>RoaringBitmap</artifactId>
-      <version>1.6.30</version>
-    </dependency>
-    <!-- Later releases, or the memory library that they bring, refuse to run on either JDK 17 or JDK 25. -->
-    <dependency>
-      <groupId>org.apache.datasketches</groupId>
-      <artifactId>datasketches-java</artifactId>
-      <version>6.0.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.datasketches</groupId>
-      <artifactId>datasketches-memory</artifactId>
-      <version>2.2.1</version>
     </dependency>
   </dependencies>
 </project>

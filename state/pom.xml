@@ -17,9 +17,5 @@
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-protocol</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.rocksdb</groupId>
-      <artifactId>rocksdbjni</artifactId>
-    </dependency>
   </dependencies>
 </project>

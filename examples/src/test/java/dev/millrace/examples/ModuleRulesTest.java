@@ -31,7 +31,9 @@ class ModuleRulesTest {
                     sink      | api protocol
                     state     | api protocol
                     s3        | protocol state
-                    runtime   | api protocol formats source sink state
+                    options   | api protocol
+                    operators | api protocol formats source sink state
+                    runtime   | api protocol formats source sink state operators options
                     """)
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         String[] packages = Pattern.compile(" ")
@@ -69,7 +71,7 @@ class ModuleRulesTest {
                         "dev.millrace..internal..",
                         "dev.millrace.protocol..",
                         "dev.millrace.source..",
-                        "dev.millrace.sink..",
+                        "dev.millrace.sink..", "dev.millrace.operators..", "dev.millrace.options..",
                         "dev.millrace.state..")
                 .check(MAIN);
     }
@@ -78,7 +80,7 @@ class ModuleRulesTest {
     void theRuntimeSeesKafkaOnlyThroughItsOwnInterfaces() {
         noClasses()
                 .that()
-                .resideInAnyPackage("dev.millrace.runtime..", "dev.millrace.state..")
+                .resideInAnyPackage("dev.millrace.runtime..", "dev.millrace.operators..", "dev.millrace.state..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.kafka..")
@@ -114,7 +116,7 @@ class ModuleRulesTest {
                                 "dev.millrace.source..",
                                 "dev.millrace.sink..",
                                 "dev.millrace.state..",
-                                "dev.millrace.runtime.internal.*..")
+                                "dev.millrace.operators..", "dev.millrace.runtime.internal.*..")
                         .and(not(resideInAPackage("..cli"))))
                 .should()
                 .callMethod(System.class, "nanoTime")

@@ -12,4 +12,9 @@ public final class EventTime {
     public static final long LIMIT = 1L << 55;
 
     private EventTime() {}
+
+    /** That far behind the watermark, unless it is at either end of time. */
+    public static long trailing(long watermark, long millis) {
+        return watermark == END ? END : Math.max(watermark, BEGINNING + millis) - millis;
+    }
 }

@@ -9,7 +9,7 @@ import dev.millrace.api.internal.Graph;
 import dev.millrace.api.internal.Operation;
 import dev.millrace.api.internal.TopicSpec;
 import dev.millrace.protocol.EventHeader;
-import dev.millrace.runtime.internal.plan.TopicFormats;
+import dev.millrace.operators.plan.TopicFormats;
 import dev.millrace.sink.OutputTopics;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -11,7 +11,7 @@ import dev.millrace.api.internal.Step;
 import dev.millrace.api.internal.TopicSpec;
 import dev.millrace.protocol.EventHeader;
 import dev.millrace.protocol.EventTime;
-import dev.millrace.runtime.internal.plan.TopicFormats;
+import dev.millrace.operators.plan.TopicFormats;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

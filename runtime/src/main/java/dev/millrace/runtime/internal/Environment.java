@@ -1,7 +1,9 @@
 package dev.millrace.runtime.internal;
 
 import dev.millrace.protocol.CommitRecord;
+import dev.millrace.operators.RealKafka;
 import dev.millrace.protocol.agent.Clock;
+import dev.millrace.protocol.agent.PlatformThreads;
 import dev.millrace.protocol.agent.Threads;
 import dev.millrace.protocol.client.AdminCluster;
 import dev.millrace.protocol.client.ClientSettings;
@@ -27,12 +29,7 @@ public record Environment(Clock clock, Threads threads, Kafka kafka, Store store
     }
 
     public static Environment real(ClientSettings clients, Store store) {
-        return new Environment(Clock.SYSTEM, new SystemThreads(), new RealKafka(clients), store, UUID::randomUUID);
-    }
-
-    /** For a command that needs no store. */
-    public static Kafka realKafka(ClientSettings clients) {
-        return new RealKafka(clients);
+        return new Environment(Clock.SYSTEM, new PlatformThreads(Thread::new), new RealKafka(clients), store, UUID::randomUUID);
     }
 
     /** Of any chain, without waiting for a transaction that is open. Empty if it has none. */
@@ -46,28 +43,6 @@ public record Environment(Clock clock, Threads threads, Kafka kafka, Store store
     public boolean mayHaveCommitted(String name, Cluster cluster) {
         try (CommitLog log = new CommitLog(name, kafka, cluster, clock)) {
             return log.hasOpenTransaction() || log.peek().isPresent();
-        }
-    }
-
-    private record RealKafka(ClientSettings settings) implements Kafka {
-        @Override
-        public Cluster cluster() {
-            return new AdminCluster(settings, Clock.SYSTEM);
-        }
-
-        @Override
-        public LogReader reader(int partitions) {
-            return new ConsumerLogReader(settings, partitions, Clock.SYSTEM);
-        }
-
-        @Override
-        public LogWriter writer(String transactionalId, Duration transactionTimeout, int batchLimitBytes) {
-            return new ProducerLogWriter(settings, transactionalId, transactionTimeout, batchLimitBytes, Clock.SYSTEM);
-        }
-
-        @Override
-        public int requestLimitBytes() {
-            return ProducerLogWriter.requestLimitBytes(settings);
         }
     }
 }

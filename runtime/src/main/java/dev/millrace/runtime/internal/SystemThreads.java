@@ -3,6 +3,7 @@ package dev.millrace.runtime.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.protocol.agent.Agent;
+import dev.millrace.protocol.agent.PlatformThreads;
 import dev.millrace.protocol.agent.Signal;
 import dev.millrace.protocol.agent.Threads;
 import java.time.Duration;
@@ -16,11 +17,9 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Gives each agent a platform thread. */
-public final class SystemThreads implements Threads {
-    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
-
-    SystemThreads() {}
+/** Runs a command's main thread, and says what becomes of the process if a thread dies. */
+public final class SystemThreads {
+    private SystemThreads() {}
 
     /** Runs the supervisor on the calling thread. */
     public static Outcome runToEnd(Supervisor supervisor) {
@@ -28,7 +27,7 @@ public final class SystemThreads implements Threads {
     }
 
     public static Outcome runToEnd(Agent agent, Supplier<Optional<Outcome>> outcome) {
-        loop(agent, () -> outcome.get().isPresent());
+        PlatformThreads.loop(agent, () -> outcome.get().isPresent());
         return outcome.get().orElseThrow();
     }
 
@@ -51,60 +50,5 @@ public final class SystemThreads implements Threads {
                 runtime.halt(Outcome.Kind.FAILED.exitStatus());
             }
         });
-    }
-
-    @Override
-    public Running start(List<Agent> agents, Consumer<RuntimeException> onFailure) {
-        AtomicBoolean stopping = new AtomicBoolean();
-        List<Thread> threads = new ArrayList<>();
-        for (Agent agent : agents) {
-            Thread thread = new Thread(() -> run(agent, stopping, onFailure), "millrace-" + agent.name());
-            thread.setDaemon(true);
-            thread.start();
-            threads.add(thread);
-        }
-        return () -> {
-            stopping.set(true);
-            threads.forEach(Thread::interrupt);
-            return join(threads);
-        };
-    }
-
-    private static void run(Agent agent, AtomicBoolean stopping, Consumer<RuntimeException> onFailure) {
-        try {
-            loop(agent, stopping::get);
-        } catch (RuntimeException e) {
-            onFailure.accept(e);
-        }
-        // The interrupt was meant for a step, and would cut closing short.
-        Thread.interrupted();
-        try {
-            agent.close();
-        } catch (RuntimeException e) {
-            onFailure.accept(e);
-        }
-    }
-
-    private static void loop(Agent agent, BooleanSupplier done) {
-        Signal signal = agent.signal();
-        while (!done.getAsBoolean()) {
-            signal.lower();
-            long waitNanos = agent.step();
-            if (waitNanos != Agent.BUSY && !done.getAsBoolean()) {
-                signal.await(waitNanos);
-            }
-        }
-    }
-
-    private static boolean join(List<Thread> threads) {
-        long deadline = System.nanoTime() + STOP_TIMEOUT.toNanos();
-        try {
-            for (Thread thread : threads) {
-                TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-        return threads.stream().noneMatch(Thread::isAlive);
     }
 }

@@ -14,7 +14,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.MalformedBytes;
-import dev.millrace.runtime.internal.operator.StepCodecs;
+import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.Codecs;
 import dev.millrace.state.codec.IncompatibleSchema;

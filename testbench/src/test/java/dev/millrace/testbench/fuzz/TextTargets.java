@@ -14,7 +14,7 @@ import dev.millrace.formats.Delimited;
 import dev.millrace.formats.Time;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Partition;
-import dev.millrace.runtime.internal.replay.OffsetList;
+import dev.millrace.options.OffsetList;
 import dev.millrace.runtime.internal.upgrade.Edit;
 import java.math.BigDecimal;
 import java.time.Instant;

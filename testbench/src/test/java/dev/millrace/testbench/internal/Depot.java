@@ -18,7 +18,7 @@ import dev.millrace.runtime.internal.Supervisor;
 import dev.millrace.runtime.internal.kept.KeptCheckpoint;
 import dev.millrace.runtime.internal.kept.KeptCheckpoints;
 import dev.millrace.runtime.internal.kept.Savepoints;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.source.ReadSettings;
 import dev.millrace.state.backends.StateSettings;
 import dev.millrace.state.checkpoint.Retention;

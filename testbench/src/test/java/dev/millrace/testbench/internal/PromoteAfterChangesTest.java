@@ -21,7 +21,7 @@ import dev.millrace.protocol.Skips;
 import dev.millrace.protocol.Until;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.commit.Reset;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.runtime.internal.promote.Discard;
 import dev.millrace.runtime.internal.promote.Effect;
 import dev.millrace.runtime.internal.replay.Replay;

@@ -22,7 +22,7 @@ import dev.millrace.runtime.internal.kept.KeptCheckpoints;
 import dev.millrace.runtime.internal.promote.Discard;
 import dev.millrace.runtime.internal.promote.Effect;
 import dev.millrace.runtime.internal.promote.Promotion;
-import dev.millrace.runtime.internal.replay.OffsetList;
+import dev.millrace.options.OffsetList;
 import dev.millrace.runtime.internal.replay.Replay;
 import dev.millrace.runtime.internal.replay.Request;
 import dev.millrace.runtime.internal.replay.Start;

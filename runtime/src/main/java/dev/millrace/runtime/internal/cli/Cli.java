@@ -1,4 +1,7 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.StopSignal;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Arguments;
 
 import dev.millrace.api.Pipeline;
 import dev.millrace.protocol.Refusal;
@@ -25,12 +28,12 @@ public final class Cli {
         StopSignal signal = StopSignal.install();
         int status = Outcome.Kind.FAILED.exitStatus();
         try {
-            Arguments arguments = new Arguments(pipelines, named, args);
+            Arguments<Command> arguments = Commands.parse(pipelines, named, args);
             if (arguments.asksForHelp()) {
-                System.out.print(arguments.help());
+                System.out.print(HelpText.of(arguments));
                 status = 0;
             } else if (args.length == 0) {
-                System.err.print(arguments.help());
+                System.err.print(HelpText.of(arguments));
                 status = Outcome.Kind.REFUSED.exitStatus();
             } else {
                 Invocation invocation = new Invocation(arguments, System.getenv(), Cli::say);

@@ -1,7 +1,8 @@
 package dev.millrace.runtime.internal.cli;
 
 import java.util.List;
-import java.util.Optional;
+import dev.millrace.api.Pipeline;
+import dev.millrace.options.Arguments;
 
 /** Every command, in the order of the help. */
 final class Commands {
@@ -24,7 +25,8 @@ final class Commands {
 
     private Commands() {}
 
-    static Optional<Command> find(String word) {
-        return ALL.stream().filter(command -> command.word().equals(word)).findFirst();
+    /** @param named whether the pipeline's name follows the command */
+    static Arguments<Command> parse(List<Pipeline> pipelines, boolean named, String... args) {
+        return new Arguments<>(ALL, pipelines, named, args);
     }
 }

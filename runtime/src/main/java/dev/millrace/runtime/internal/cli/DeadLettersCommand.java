@@ -1,4 +1,7 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Flag;
+import dev.millrace.options.Value;
 
 import dev.millrace.api.internal.Graph;
 import dev.millrace.protocol.DeadLetterReason;

@@ -1,4 +1,5 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.StopSignal;
 
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.state.store.Store;

@@ -1,4 +1,9 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Value;
+import dev.millrace.options.Values;
+import dev.millrace.options.SkipOption;
+import dev.millrace.options.Option;
 
 import dev.millrace.api.Chain;
 import dev.millrace.api.internal.Graph;

@@ -1,4 +1,7 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Flag;
+import dev.millrace.options.Option;
 
 import dev.millrace.protocol.Until;
 import dev.millrace.runtime.internal.Outcome;

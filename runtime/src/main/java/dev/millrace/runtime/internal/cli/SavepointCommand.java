@@ -1,4 +1,8 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Flag;
+import dev.millrace.options.Value;
+import dev.millrace.options.Option;
 
 import dev.millrace.protocol.EventTime;
 import dev.millrace.protocol.Refusal;

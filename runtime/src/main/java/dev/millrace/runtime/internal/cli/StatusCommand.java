@@ -1,4 +1,6 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Flag;
 
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.inspect.status.StatusReader;

@@ -1,4 +1,5 @@
 package dev.millrace.runtime.internal.commit;
+import dev.millrace.operators.stage.SinkFormats;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,10 +17,10 @@ import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Observer;
 import dev.millrace.runtime.internal.Settings;
-import dev.millrace.runtime.internal.cut.Withholding;
+import dev.millrace.operators.cut.Withholding;
 import dev.millrace.runtime.internal.monitor.Monitor;
-import dev.millrace.runtime.internal.plan.Layout;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Layout;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.runtime.internal.task.Dataflow;
 import dev.millrace.runtime.internal.task.KeyedStates;
 import dev.millrace.sink.OutputTopics;

@@ -7,7 +7,7 @@ import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Settings;
 import dev.millrace.runtime.internal.kept.LastCheckpoint;
 import dev.millrace.runtime.internal.kept.Seed;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.runtime.internal.upgrade.Finding;
 import dev.millrace.runtime.internal.upgrade.Upgrade;
 import dev.millrace.runtime.internal.upgrade.Verdict;

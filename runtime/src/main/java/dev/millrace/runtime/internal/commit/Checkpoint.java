@@ -1,6 +1,6 @@
 package dev.millrace.runtime.internal.commit;
 
-import dev.millrace.runtime.internal.plan.Layout;
+import dev.millrace.operators.plan.Layout;
 import dev.millrace.runtime.internal.task.Barrier;
 import dev.millrace.runtime.internal.task.SinkMessage;
 import dev.millrace.source.InputState;

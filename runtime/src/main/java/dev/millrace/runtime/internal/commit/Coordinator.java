@@ -7,7 +7,7 @@ import dev.millrace.protocol.Retryable;
 import dev.millrace.protocol.agent.Agent;
 import dev.millrace.protocol.agent.Clock;
 import dev.millrace.runtime.internal.Settings;
-import dev.millrace.runtime.internal.plan.Layout;
+import dev.millrace.operators.plan.Layout;
 import dev.millrace.runtime.internal.task.Barrier;
 import dev.millrace.runtime.internal.task.Dataflow;
 import dev.millrace.runtime.internal.task.SinkMessage;

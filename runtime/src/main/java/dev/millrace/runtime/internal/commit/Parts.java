@@ -5,7 +5,7 @@ import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.protocol.bytes.MalformedBytes;
-import dev.millrace.runtime.internal.plan.Layout;
+import dev.millrace.operators.plan.Layout;
 import dev.millrace.source.InputState;
 import dev.millrace.state.checkpoint.Manifest;
 import java.util.ArrayList;

@@ -9,7 +9,7 @@ import dev.millrace.api.internal.SourceSpec;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Acl;
 import dev.millrace.protocol.log.Cluster;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.sink.CommitLog;
 import dev.millrace.sink.OutputTopics;
 import java.util.ArrayList;

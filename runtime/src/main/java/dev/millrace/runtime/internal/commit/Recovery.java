@@ -7,9 +7,9 @@ import dev.millrace.protocol.log.LogWriter;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Settings;
-import dev.millrace.runtime.internal.cut.Cuts;
+import dev.millrace.operators.cut.Cuts;
 import dev.millrace.runtime.internal.kept.KeptCheckpoints;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.runtime.internal.task.KeyedStates;
 import dev.millrace.runtime.internal.upgrade.Upgrade;
 import dev.millrace.sink.CommitLog;
@@ -87,7 +87,7 @@ public final class Recovery {
                 environment.store(),
                 chain,
                 environment.ids().get(),
-                Cuts.firstParts(first, plan, settings.read().from(), environment, cluster));
+                FirstParts.of(first, plan, settings.read().from(), environment, cluster));
         CommitRecord commit = new CommitRecord(
                 chain, 0, name, environment.clock().epochMillis(), false, transactions.outputs(Map.of()));
         transactions.commit(commit);

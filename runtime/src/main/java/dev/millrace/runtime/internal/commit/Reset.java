@@ -14,11 +14,11 @@ import dev.millrace.protocol.log.LogWriter;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Settings;
-import dev.millrace.runtime.internal.cut.Cuts;
+import dev.millrace.operators.cut.Cuts;
 import dev.millrace.runtime.internal.kept.KeptCheckpoint;
 import dev.millrace.runtime.internal.kept.LastCheckpoint;
 import dev.millrace.runtime.internal.kept.Seed;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.sink.CommitLog;
 import dev.millrace.sink.OutputTopics;
 import dev.millrace.sink.Transactions;
@@ -172,8 +172,8 @@ public final class Reset {
      * would replace the right row that the topic holds.
      */
     private Map<String, List<byte[]>> coldParts() {
-        Cut cut = Cuts.survey(start.offsets(), false, plan, environment, cluster);
-        return Cuts.firstParts(start, plan, cut, environment, cluster);
+        Cut cut = Cuts.survey(start.offsets(), false, plan, environment.kafka(), cluster, environment.clock());
+        return FirstParts.of(start, plan, cut, environment, cluster);
     }
 
     /** A table is loaded from its beginning, and so is a partition of which the group knows nothing. */

@@ -9,7 +9,7 @@ import dev.millrace.api.internal.IntervalJoin;
 import dev.millrace.api.internal.Operation;
 import dev.millrace.api.internal.Step;
 import dev.millrace.api.internal.TableLookup;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

@@ -6,7 +6,7 @@ import dev.millrace.api.internal.TopicSpec;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.runtime.internal.Environment;
-import dev.millrace.runtime.internal.plan.TopicFormats;
+import dev.millrace.operators.plan.TopicFormats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

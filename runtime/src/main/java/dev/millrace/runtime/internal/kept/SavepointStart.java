@@ -3,7 +3,7 @@ package dev.millrace.runtime.internal.kept;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.runtime.internal.Environment;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.state.store.Marks;
 import java.util.Optional;
 

@@ -1,5 +1,6 @@
 package dev.millrace.runtime.internal.monitor;
 
+import dev.millrace.operators.stage.Bookings;
 import dev.millrace.protocol.Booking;
 import dev.millrace.protocol.DeadLetterReason;
 import dev.millrace.protocol.Origin;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One step's counts, in plain fields. Owned by a task, which publishes copies; or a sum of such copies. */
 @SuppressWarnings("EnumOrdinal") // Indexes arrays that are never stored.
-public final class Account {
+public final class Account implements Bookings {
     private static final int BOOKINGS = Booking.values().length;
     private static final int REASONS = DeadLetterReason.values().length;
 
@@ -23,6 +24,7 @@ public final class Account {
     /** One cell for each output. */
     private final Map<Integer, long[]> ports = new HashMap<>();
 
+    @Override
     public void book(Booking booking, long records) {
         booked[booking.ordinal()] += records;
     }
@@ -35,6 +37,7 @@ public final class Account {
         return booked[booking.ordinal()];
     }
 
+    @Override
     public void deadLetter(DeadLetterReason reason, @Nullable Origin origin) {
         dead[reason.ordinal()]++;
         lastDead[reason.ordinal()] = origin == null ? null : origin.place();

@@ -7,7 +7,7 @@ import dev.millrace.api.internal.Routing;
 import dev.millrace.api.internal.Step;
 import dev.millrace.protocol.Booking;
 import dev.millrace.protocol.DeadLetterReason;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import java.util.List;
 import java.util.Map;
 

@@ -17,7 +17,7 @@ import dev.millrace.runtime.internal.monitor.Status.Point;
 import dev.millrace.runtime.internal.monitor.Status.StageStatus;
 import dev.millrace.runtime.internal.monitor.Status.StepStatus;
 import dev.millrace.runtime.internal.monitor.Status.Verdict;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.source.InputState;
 import dev.millrace.source.Sources;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.protocol.EventTime;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.monitor.Status.PartitionStatus;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.source.InputState;
 import dev.millrace.source.InputView;
 import dev.millrace.source.InputView.PartitionView;

@@ -9,7 +9,7 @@ import dev.millrace.runtime.internal.Settings;
 import dev.millrace.runtime.internal.commit.Claim;
 import dev.millrace.runtime.internal.replay.Description;
 import dev.millrace.runtime.internal.replay.Replay;
-import dev.millrace.runtime.internal.replay.Shadows;
+import dev.millrace.operators.plan.Shadows;
 import dev.millrace.sink.CommitLog;
 import dev.millrace.sink.OutputTopics;
 import dev.millrace.state.store.Marks;

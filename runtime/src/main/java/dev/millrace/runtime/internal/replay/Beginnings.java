@@ -8,11 +8,11 @@ import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Environment;
-import dev.millrace.runtime.internal.cut.Cuts;
+import dev.millrace.operators.cut.Cuts;
 import dev.millrace.runtime.internal.kept.KeptCheckpoint;
 import dev.millrace.runtime.internal.kept.KeptCheckpoints;
 import dev.millrace.runtime.internal.kept.Savepoints;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ final class Beginnings {
         }
         offsets.replaceAll((partition, offset) ->
                 plan.tableTopics().contains(partition.topic()) ? requireNonNull(earliest.get(partition)) : offset);
-        return Cuts.survey(offsets, true, plan, live, cluster);
+        return Cuts.survey(offsets, true, plan, live.kafka(), cluster, live.clock());
     }
 
     /** For any other start. */

@@ -6,7 +6,7 @@ import dev.millrace.protocol.Until;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Environment;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.source.Survey;
 import java.util.Map;
 

@@ -1,4 +1,6 @@
 package dev.millrace.runtime.internal.replay;
+import dev.millrace.operators.plan.Shadows;
+import dev.millrace.operators.plan.ShadowTopics;
 
 import dev.millrace.api.internal.Graph;
 import dev.millrace.protocol.log.Cluster;

@@ -7,7 +7,7 @@ import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.Partition;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

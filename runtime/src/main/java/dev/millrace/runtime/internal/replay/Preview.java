@@ -1,4 +1,6 @@
 package dev.millrace.runtime.internal.replay;
+import dev.millrace.operators.plan.Shadows;
+import dev.millrace.options.OffsetList;
 
 import dev.millrace.protocol.Until;
 import dev.millrace.protocol.log.Partition;

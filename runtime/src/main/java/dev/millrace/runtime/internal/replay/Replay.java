@@ -1,4 +1,5 @@
 package dev.millrace.runtime.internal.replay;
+import dev.millrace.operators.plan.Shadows;
 
 import dev.millrace.api.internal.Checks;
 import dev.millrace.api.internal.Graph;

@@ -1,4 +1,6 @@
 package dev.millrace.runtime.internal.task;
+import dev.millrace.operators.stage.UpsertKeys;
+import dev.millrace.operators.stage.Fusion;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,9 +11,9 @@ import dev.millrace.protocol.agent.Agent;
 import dev.millrace.protocol.agent.Channel;
 import dev.millrace.protocol.agent.Clock;
 import dev.millrace.protocol.agent.Signal;
-import dev.millrace.runtime.internal.cut.Withholding;
+import dev.millrace.operators.cut.Withholding;
 import dev.millrace.runtime.internal.monitor.TaskMeter;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.sink.OutputTopics;
 import dev.millrace.source.SourceReader;
 import dev.millrace.source.Sources;
@@ -131,13 +133,15 @@ public final class Dataflow {
     }
 
     private KeyedTask keyedTask(Step step, int index, StateBackend state, List<byte[]> restored) {
-        Fusion fusion = fusion(step, index);
+        Outbox outbox = outbox(step, index);
+        outbox.trail(plan.operator(step).trailMillis());
+        Fusion fusion = fusion(outbox, index);
         // Every used port needs its queues for watermarks and barriers, even if the operator never asks for it.
         plan.usedPorts(step).forEach(port -> fusion.after(step, port));
         Signal worker = workers.get(index).signal();
         TaskContext context = TaskContext.restore(
                 step, fusion, withholding.gate(step), state, clock, worker, index, workers.size(), restored);
-        return new KeyedTask(plan.operator(step), context, control, pacing(step));
+        return new KeyedTask(plan.operator(step), context, outbox, control, pacing(step));
     }
 
     private Pacing pacing(Step step) {
@@ -158,22 +162,28 @@ public final class Dataflow {
     }
 
     private SourceTask sourceTask(Step step, int index, Sources sources) {
-        Fusion fusion = fusion(step, index);
+        Outbox outbox = outbox(step, index);
+        Fusion fusion = fusion(outbox, index);
         String topic = ((Operation.Read) step.operation()).source().topic();
         SourceReader reader =
                 sources.reader(topic, plan.alignedWith(topic), index, fusion.after(step, 0), fusion.context(step));
-        return new SourceTask(reader, fusion.outbox(), control, valve(topic));
+        return new SourceTask(reader, outbox, control, valve(topic));
     }
 
-    private Fusion fusion(Step head, int index) {
+    private Outbox outbox(Step head, int index) {
         Signal sender = workers.get(index).signal();
         Channel<SinkMessage> toSink = new Channel<>(share(SINK_BYTES, workers.size()), sender, sinkSignal);
         sinkInputs.add(toSink);
         stragglers.add(head.label(), index);
         TaskMeter meter = new TaskMeter(head, index, watched, clock.nanos());
         meters.add(meter);
-        Outbox outbox = new Outbox(toSink, clock, meter);
-        return new Fusion(plan, topics, skips, upsertKeys, index, outbox, edge -> connect(sender, edge));
+        return new Outbox(toSink, clock, meter);
+    }
+
+    private Fusion fusion(Outbox outbox, int index) {
+        Signal sender = workers.get(index).signal();
+        var exits = new TaskExits(plan, index, outbox, edge -> connect(sender, edge));
+        return new Fusion(plan, topics, skips, upsertKeys, exits);
     }
 
     private List<Lane> connect(Signal sender, Plan.Edge edge) {

@@ -7,8 +7,8 @@ import dev.millrace.protocol.StepContext;
 import dev.millrace.protocol.agent.Agent;
 import dev.millrace.protocol.agent.Channel;
 import dev.millrace.runtime.internal.monitor.Activity;
-import dev.millrace.runtime.internal.operator.Operator;
-import dev.millrace.runtime.internal.operator.OperatorPlan;
+import dev.millrace.operators.operator.Operator;
+import dev.millrace.operators.operator.OperatorPlan;
 import dev.millrace.state.keyed.StateBackend;
 import dev.millrace.state.keyed.StateSize;
 import java.util.ArrayList;
@@ -47,14 +47,14 @@ final class KeyedTask implements Task {
     /** Whether the last call to advance left work undone. */
     private boolean bursting;
 
-    KeyedTask(OperatorPlan plan, TaskContext context, Control control, Pacing pacing) {
+    KeyedTask(OperatorPlan plan, TaskContext context, Outbox outbox, Control control, Pacing pacing) {
         this.plan = plan;
         this.context = context;
         this.control = control;
         this.pacing = pacing;
         step = context.step();
         state = context.state();
-        outbox = context.fusion().outbox();
+        this.outbox = outbox;
         passed = control.requested().number();
         watermark = context.restoredWatermark();
     }

@@ -7,7 +7,7 @@ import dev.millrace.protocol.agent.Clock;
 import dev.millrace.protocol.log.OutputRecord;
 import dev.millrace.runtime.internal.monitor.Activity;
 import dev.millrace.runtime.internal.monitor.TaskMeter;
-import dev.millrace.runtime.internal.operator.Combiner;
+import dev.millrace.operators.operator.Combiner;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -104,8 +104,7 @@ final class Outbox {
 
     /** Sets the watermark that follows everything emitted so far. Returns whether it moved. */
     boolean advance(long reached) {
-        long to =
-                reached == EventTime.END ? reached : Math.max(reached, EventTime.BEGINNING + trailMillis) - trailMillis;
+        long to = EventTime.trailing(reached, trailMillis);
         if (to <= watermark) {
             return false;
         }

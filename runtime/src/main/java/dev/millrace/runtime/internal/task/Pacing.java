@@ -1,6 +1,6 @@
 package dev.millrace.runtime.internal.task;
 
-import dev.millrace.runtime.internal.operator.Operator.Demand;
+import dev.millrace.operators.operator.Operator.Demand;
 import java.util.List;
 
 /** Passes one operator's demand to the sources upstream of it. Owned by its task. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Stragglers {
     private static final Pattern PLATFORM = Pattern.compile("(java|jdk|sun)\\..*");
     private static final Pattern ENGINE =
-            Pattern.compile("dev\\.millrace\\.(api|protocol|formats|source|sink|state|runtime|templates)\\..*");
+            Pattern.compile("dev\\.millrace\\.(api|protocol|formats|source|sink|state|operators|runtime|templates)\\..*");
 
     private record Sender(String stage, int task) {}
 

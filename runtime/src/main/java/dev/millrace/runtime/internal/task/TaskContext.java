@@ -1,4 +1,5 @@
 package dev.millrace.runtime.internal.task;
+import dev.millrace.operators.stage.Fusion;
 
 import dev.millrace.api.Window;
 import dev.millrace.api.internal.Step;
@@ -8,8 +9,8 @@ import dev.millrace.protocol.Receiver;
 import dev.millrace.protocol.StepContext;
 import dev.millrace.protocol.agent.Clock;
 import dev.millrace.protocol.agent.Signal;
-import dev.millrace.runtime.internal.cut.Gate;
-import dev.millrace.runtime.internal.operator.OperatorContext;
+import dev.millrace.operators.cut.Gate;
+import dev.millrace.operators.operator.OperatorContext;
 import dev.millrace.state.keyed.StateBackend;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.millrace.runtime.internal.upgrade;
 
-import dev.millrace.runtime.internal.measure.StoredMeasure;
-import dev.millrace.runtime.internal.operator.OperatorPlan;
-import dev.millrace.runtime.internal.operator.OperatorPlan.Declaration;
-import dev.millrace.runtime.internal.plan.Layout;
+import dev.millrace.operators.measure.StoredMeasure;
+import dev.millrace.operators.operator.OperatorPlan;
+import dev.millrace.operators.operator.OperatorPlan.Declaration;
+import dev.millrace.operators.plan.Layout;
 import dev.millrace.state.codec.IncompatibleSchema;
 import dev.millrace.state.keyed.Heir;
 import dev.millrace.state.keyed.TableSpec;

@@ -1,6 +1,6 @@
 package dev.millrace.runtime.internal.upgrade;
 
-import dev.millrace.runtime.internal.measure.StoredMeasure;
+import dev.millrace.operators.measure.StoredMeasure;
 import dev.millrace.state.codec.SchemaChange;
 import dev.millrace.state.codec.Schemas;
 import java.util.ArrayList;

@@ -1,4 +1,7 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.ConfigFile;
+import dev.millrace.options.Values;
+import dev.millrace.options.Option;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,7 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.Flag;
+import dev.millrace.options.Option;
+import dev.millrace.options.Arguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -89,12 +92,12 @@ class HelpTest {
     }
 
     private static String help(String line) {
-        Arguments arguments = arguments(line);
+        Arguments<Command> arguments = arguments(line);
         assertThat(arguments.asksForHelp()).isTrue();
-        return arguments.help();
+        return HelpText.of(arguments);
     }
 
-    private static Arguments arguments(String line) {
-        return new Arguments(List.of(COPY), true, line.split(" "));
+    private static Arguments<Command> arguments(String line) {
+        return Commands.parse(List.of(COPY), true, line.split(" "));
     }
 }

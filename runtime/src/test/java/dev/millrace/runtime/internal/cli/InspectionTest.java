@@ -1,4 +1,7 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.StopSignal;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Arguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -89,6 +92,6 @@ class InspectionTest {
     }
 
     private static Invocation invocation(String command, Map<String, String> variables) {
-        return new Invocation(new Arguments(List.of(PIPELINE), true, command.split(" ", -1)), variables, warning -> {});
+        return new Invocation(Commands.parse(List.of(PIPELINE), true, command.split(" ", -1)), variables, warning -> {});
     }
 }

@@ -1,4 +1,6 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Arguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -222,7 +224,7 @@ class JobTest {
             "run", "--bootstrap-servers", "b:1", "--checkpoint-dir", atFile, "--kafka", "ssl.key.password=" + password
         };
 
-        Job job = Job.of(new Invocation(new Arguments(List.of(COPY), false, args), Map.of(), warnings::add));
+        Job job = Job.of(new Invocation(Commands.parse(List.of(COPY), false, args), Map.of(), warnings::add));
 
         assertThat(job.store().location())
                 .isEqualTo(Path.of(atFile, "copier").toAbsolutePath().toString());
@@ -246,14 +248,14 @@ class JobTest {
 
     private Watch watch(String command) {
         Invocation invocation =
-                new Invocation(new Arguments(List.of(COPY), true, command.split(" ")), Map.of(), warnings::add);
+                new Invocation(Commands.parse(List.of(COPY), true, command.split(" ")), Map.of(), warnings::add);
         Job job = Job.of(invocation);
         return Watch.open(invocation.values(), job.graph(), job.settings(), null, System.err);
     }
 
     private Job job(String command, Map<String, String> variables) {
         return Job.of(new Invocation(
-                new Arguments(List.of(COPY, BROKEN), true, command.split(" ")), variables, warnings::add));
+                Commands.parse(List.of(COPY, BROKEN), true, command.split(" ")), variables, warnings::add));
     }
 
     private static Map<String, Object> kafka(Job job) {

@@ -1,4 +1,6 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Arguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,7 +12,7 @@ import dev.millrace.api.Source;
 import dev.millrace.api.Topic;
 import dev.millrace.formats.Json;
 import dev.millrace.protocol.Refusal;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -115,7 +117,7 @@ class PlacementTest {
 
     private static Plan plan(String options, Map<String, String> variables) {
         String[] args = ("run --bootstrap-servers b:1 --checkpoint-dir d " + options).split(" ", -1);
-        Job job = Job.of(new Invocation(new Arguments(List.of(PIPELINE), false, args), variables, warning -> {}));
+        Job job = Job.of(new Invocation(Commands.parse(List.of(PIPELINE), false, args), variables, warning -> {}));
         return new Plan(job.graph(), job.settings().name());
     }
 

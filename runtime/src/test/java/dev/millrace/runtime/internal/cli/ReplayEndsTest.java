@@ -1,4 +1,7 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.StopSignal;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Arguments;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -55,7 +58,7 @@ class ReplayEndsTest {
     void aMistakeIsRefusedBeforeABrokerIsAsked(String line, String message, @TempDir Path store) {
         List<String> words = new ArrayList<>(List.of(line.split(" ")));
         words.addAll(List.of("--bootstrap-servers", "unused:1", "--checkpoint-dir", store.toString()));
-        Arguments arguments = new Arguments(List.of(COPY), false, words.toArray(String[]::new));
+        Arguments<Command> arguments = Commands.parse(List.of(COPY), false, words.toArray(String[]::new));
         Host host = new Host(ReplayEndsTest::withoutKafka, new StopSignal(), System.out, System.err);
 
         assertThatThrownBy(() -> arguments.command().run(new Invocation(arguments, Map.of(), warning -> {}), host))

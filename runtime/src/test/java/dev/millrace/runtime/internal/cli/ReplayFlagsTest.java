@@ -1,4 +1,6 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Arguments;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,7 +17,7 @@ import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Until;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Observer;
-import dev.millrace.runtime.internal.replay.OffsetList;
+import dev.millrace.options.OffsetList;
 import dev.millrace.runtime.internal.replay.Request;
 import dev.millrace.runtime.internal.replay.Start;
 import dev.millrace.runtime.internal.replay.Stop;
@@ -162,7 +164,7 @@ class ReplayFlagsTest {
         List<String> args = new ArrayList<>(List.of("replay", "--bootstrap-servers", "b:1", "--checkpoint-dir", "d"));
         args.addAll(List.of(flags));
         var invocation = new Invocation(
-                new Arguments(List.of(COPY), false, args.toArray(String[]::new)), variables, warning -> {});
+                Commands.parse(List.of(COPY), false, args.toArray(String[]::new)), variables, warning -> {});
         ReplayFlags.requireLiveName(invocation);
         return ReplayFlags.request(invocation, Job.of(invocation));
     }

@@ -1,4 +1,6 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.Values;
+import dev.millrace.options.Arguments;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -80,6 +82,6 @@ class RestartAndEditOptionsTest {
         Pipeline unbuilt = Pipeline.of("any", "Is never built.", params -> {
             throw new AssertionError();
         });
-        return new Arguments(List.of(unbuilt), false, ("run " + flags).split(" ")).values();
+        return Commands.parse(List.of(unbuilt), false, ("run " + flags).split(" ")).values();
     }
 }

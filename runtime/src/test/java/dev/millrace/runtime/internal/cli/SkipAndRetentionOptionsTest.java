@@ -1,4 +1,6 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.Values;
+import dev.millrace.options.SkipOption;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,5 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.Values;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,9 @@
 package dev.millrace.runtime.internal.cli;
+import dev.millrace.options.Value;
+import dev.millrace.options.ConfigFile;
+import dev.millrace.options.Values;
+import dev.millrace.options.SkipOption;
+import dev.millrace.options.Option;
 
 import static dev.millrace.testbench.fuzz.Bytes.afterChoice;
 import static dev.millrace.testbench.fuzz.Bytes.choice;

@@ -1,4 +1,7 @@
 package dev.millrace.runtime.internal.measure;
+import dev.millrace.operators.measure.ObjectFold;
+import dev.millrace.operators.measure.DistinctFolds;
+import dev.millrace.operators.measure.SketchFolds;
 
 import static dev.millrace.testbench.fuzz.Bytes.afterChoice;
 import static dev.millrace.testbench.fuzz.Bytes.choice;
@@ -9,7 +12,7 @@ import static dev.millrace.testbench.fuzz.Bytes.written;
 import dev.millrace.api.internal.MeasureSpec;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.MalformedBytes;
-import dev.millrace.runtime.internal.operator.StepCodecs;
+import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.testbench.fuzz.Mutator;
 import dev.millrace.testbench.fuzz.Target;
 import java.util.ArrayList;

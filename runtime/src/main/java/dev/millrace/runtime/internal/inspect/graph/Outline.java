@@ -14,7 +14,7 @@ import dev.millrace.api.internal.Routing;
 import dev.millrace.api.internal.Step;
 import dev.millrace.api.internal.TableLookup;
 import dev.millrace.api.internal.Top;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

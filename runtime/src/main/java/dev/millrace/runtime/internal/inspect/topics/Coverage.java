@@ -16,7 +16,7 @@ import dev.millrace.protocol.log.Kafka;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.inspect.topics.LetterCount.Advice;
 import dev.millrace.runtime.internal.inspect.topics.LogRanges.Range;
-import dev.millrace.runtime.internal.plan.Plan;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.runtime.internal.print.Plain;
 import java.util.ArrayList;
 import java.util.HashMap;

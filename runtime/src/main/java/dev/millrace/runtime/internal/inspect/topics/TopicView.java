@@ -17,7 +17,7 @@ import dev.millrace.protocol.Retryable;
 import dev.millrace.protocol.bytes.MalformedBytes;
 import dev.millrace.protocol.log.Header;
 import dev.millrace.protocol.log.InputRecord;
-import dev.millrace.runtime.internal.plan.TopicFormats;
+import dev.millrace.operators.plan.TopicFormats;
 import dev.millrace.runtime.internal.print.Plain;
 import dev.millrace.sink.CommitLog;
 import dev.millrace.sink.OutputTopics;

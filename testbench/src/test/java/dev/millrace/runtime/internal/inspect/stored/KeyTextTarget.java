@@ -8,7 +8,7 @@ import static dev.millrace.testbench.fuzz.Bytes.written;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.bytes.ByteReader;
-import dev.millrace.runtime.internal.operator.StepCodecs;
+import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.testbench.fuzz.Mutator;
 import dev.millrace.testbench.fuzz.Target;

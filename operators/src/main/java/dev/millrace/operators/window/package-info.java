@@ -1,0 +1,5 @@
+/** Windows and their measures. */
+@NullMarked
+package dev.millrace.operators.window;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Joins facts with dimensions: tables that are kept in state, and those that stay in another system. */
-@NullMarked
-package dev.millrace.runtime.internal.lookup;
-
-import org.jspecify.annotations.NullMarked;

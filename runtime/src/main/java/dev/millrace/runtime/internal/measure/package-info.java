@@ -1,5 +1,0 @@
-/** Computes measures, in accumulators that windows keep as state. */
-@NullMarked
-package dev.millrace.runtime.internal.measure;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs the user's own processing functions, with their state and timers. */
-@NullMarked
-package dev.millrace.runtime.internal.process;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,0 @@
-package dev.millrace.runtime.internal.window;
-
-import dev.millrace.api.Window;
-
-/** A window's bounds. */
-record Span(long startMillis, long endMillis, boolean isFinal) implements Window {}
