@@ -118,6 +118,26 @@
       <properties>
         <repository>${project.build.directory}/repository</repository>
       </properties>
+      <dependencies>
+        <dependency>
+          <groupId>dev.millrace</groupId>
+          <artifactId>millrace-flink-runner</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.millrace</groupId>
+          <artifactId>millrace-flink-libs</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
@@ -147,6 +167,7 @@
             </executions>
             <configuration>
               <systemPropertyVariables>
+                <millrace.flink.libs>${project.basedir}/../flink-libs/target/millrace-flink-libs-${project.version}.jar</millrace.flink.libs>
                 <millrace.maven>${maven.home}</millrace.maven>
                 <millrace.repository>${repository}</millrace.repository>
                 <millrace.version>${project.version}</millrace.version>

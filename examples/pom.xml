@@ -71,6 +71,7 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>dev/millrace/examples/demo/**</exclude>
+                    <exclude>dev/millrace/examples/FlinkExamples*</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>**/module-info.class</exclude>
@@ -143,6 +144,7 @@
           <forkCount>2</forkCount>
           <systemPropertyVariables>
             <millrace.jar>${examples.jar}</millrace.jar>
+            <millrace.flink.libs>${project.basedir}/../flink-libs/target/millrace-flink-libs-${project.version}.jar</millrace.flink.libs>
             <millrace.root>${project.basedir}/..</millrace.root>
           </systemPropertyVariables>
         </configuration>
@@ -151,6 +153,123 @@
   </build>
 
   <profiles>
+    <!-- The same pipelines on an embedded Flink. On unless -DskipFlink is given. -->
+    <profile>
+      <id>flink</id>
+      <activation>
+        <property>
+          <name>!skipFlink</name>
+        </property>
+      </activation>
+      <!-- Flink stays off every class path here: its fork of RocksDB has the same class names as the original. -->
+      <dependencies>
+        <dependency>
+          <groupId>dev.millrace</groupId>
+          <artifactId>millrace-flink-runner</artifactId>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>dev.millrace</groupId>
+          <artifactId>millrace-flink-libs</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.build.sourceDirectory}</root>
+                    <root>${project.basedir}/src/flink/java</root>
+                  </compileSourceRoots>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>flink</id>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/millrace-examples-flink.jar</outputFile>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
+                  <extraArtifacts>
+                    <artifact>dev.millrace:millrace-flink-runner:${project.version}</artifact>
+                    <artifact>org.apache.flink:flink-connector-kafka:${flink.kafka.version}</artifact>
+                    <artifact>dev.millrace:millrace-flink-libs:${project.version}</artifact>
+                  </extraArtifacts>
+                  <artifactSet>
+                    <excludes>
+                      <exclude>org.rocksdb</exclude>
+                      <exclude>org.slf4j</exclude>
+                      <exclude>software.amazon*</exclude>
+                      <exclude>dev.millrace:millrace-s3</exclude>
+                    </excludes>
+                  </artifactSet>
+                  <filters>
+                    <filter>
+                      <artifact>*:*</artifact>
+                      <excludes>
+                        <exclude>dev/millrace/examples/demo/**</exclude>
+                        <exclude>META-INF/MANIFEST.MF</exclude>
+                        <exclude>META-INF/DEPENDENCIES</exclude>
+                        <exclude>**/module-info.class</exclude>
+                      </excludes>
+                    </filter>
+                  </filters>
+                  <transformers>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                      <mainClass>dev.millrace.examples.FlinkExamples</mainClass>
+                      <manifestEntries>
+                        <Multi-Release>true</Multi-Release>
+                      </manifestEntries>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                      <resource>META-INF/LICENSE</resource>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                      <resource>META-INF/LICENSE.txt</resource>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                      <resource>META-INF/NOTICE</resource>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                      <resource>META-INF/NOTICE.txt</resource>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                      <resource>simplelogger.properties</resource>
+                    </transformer>
+                  </transformers>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Kafka Connect and Debezium's plugins, for DatabaseIT. -->
     <profile>
       <id>full</id>

@@ -63,5 +63,50 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Runs the test bench's model tests again, on Flink. -->
+    <profile>
+      <id>full</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>models</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <testClassesDirectory>../testbench/target/test-classes</testClassesDirectory>
+                  <additionalClasspathElements>
+                    <element>${project.build.testOutputDirectory}</element>
+                    <element>${project.basedir}/src/test/models</element>
+                  </additionalClasspathElements>
+                  <includes>
+                    <include>**/model/*ModelTest.java</include>
+                    <include>**/model/StatelessStepsTest.java</include>
+                  </includes>
+                  <failIfNoTests>true</failIfNoTests>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

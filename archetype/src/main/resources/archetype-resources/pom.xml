@@ -13,6 +13,8 @@
     <millrace.version>[[project.version]]</millrace.version>
     <!-- The native libraries to ship. A profile below narrows them to one platform's. -->
     <natives>.*</natives>
+    <standalone.name>${artifactId}</standalone.name>
+    <standalone.main>${package}.Warehouse</standalone.main>
   </properties>
 
   <dependencyManagement>
@@ -96,7 +98,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/${artifactId}.jar</outputFile>
+              <outputFile>${project.build.directory}/${standalone.name}.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
@@ -125,7 +127,7 @@
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>${package}.Warehouse</mainClass>
+                  <mainClass>${standalone.main}</mainClass>
                   <manifestEntries>
                     <Multi-Release>true</Multi-Release>
                   </manifestEntries>
@@ -173,6 +175,54 @@
       <properties>
         <natives>.*(linux-aarch64[.]so|[Ll]inux/aarch64)</natives>
       </properties>
+    </profile>
+    <!-- Builds the jar for "flink run" in place of the standalone one. -->
+    <profile>
+      <id>flink</id>
+      <properties>
+        <standalone.name>${artifactId}-flink</standalone.name>
+        <standalone.main>${package}.OnFlink</standalone.main>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>dev.millrace</groupId>
+          <artifactId>millrace-flink-runner</artifactId>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.build.sourceDirectory}</root>
+                    <root>${project.basedir}/src/flink/java</root>
+                  </compileSourceRoots>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <configuration>
+              <!-- The local engine, and what Flink brings itself. -->
+              <artifactSet>
+                <excludes>
+                  <exclude>dev.millrace:millrace-runtime</exclude>
+                  <exclude>dev.millrace:millrace-rocksdb</exclude>
+                  <exclude>io.micrometer</exclude>
+                  <exclude>io.prometheus</exclude>
+                  <exclude>org.rocksdb</exclude>
+                  <exclude>org.slf4j</exclude>
+                </excludes>
+              </artifactSet>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -133,7 +133,7 @@ public final class Flow<T> {
     public <O> Flow<O> process(
             String name, Processing<Void, O> processing, BiConsumer<? super T, LocalContext<O>> function) {
         processing.requireNoKey();
-        List<Step.Input> inputs = List.of(input(new Routing.Local()));
+        List<Step.Input> inputs = List.of(input(new Routing.Local(type)));
         return processing.results(layer, processing.add(layer, name, inputs, Bodies.<T, O>withoutKey(function)));
     }
 
@@ -188,7 +188,7 @@ public final class Flow<T> {
             R... inferred) {
         Operation.Stateful spec =
                 lookup.spec(encodableType("lookupAsync"), Erased.function(key), Erased.join(function));
-        Step.Port port = layer.stateful(name, List.of(input(new Routing.Local())), spec);
+        Step.Port port = layer.stateful(name, List.of(input(new Routing.Local(type))), spec);
         return new Flow<>(layer, port, Erased.resultType(inferred));
     }
 

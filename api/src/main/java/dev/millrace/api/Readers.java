@@ -8,6 +8,7 @@ import dev.millrace.api.internal.SharedReader;
 import dev.millrace.api.internal.SourceSpec;
 import dev.millrace.api.internal.Step;
 import dev.millrace.api.internal.TableView;
+import java.lang.reflect.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,11 +37,11 @@ final class Readers {
     Step.Port portOf(Source<?> source, String site) {
         return ports.computeIfAbsent(source, added -> {
             SourceSpec spec = added.spec();
-            return spec.format() instanceof TableView view ? addTable(spec, view, site) : reader;
+            return spec.format() instanceof TableView view ? addTable(spec, added.type(), view, site) : reader;
         });
     }
 
-    private Step.Port addTable(SourceSpec source, TableView view, String site) {
+    private Step.Port addTable(SourceSpec source, Type type, TableView view, String site) {
         String owner = Step.ownerFor(source.topic());
         String table = view.table();
         Step.Port rows = graph.add(
@@ -56,6 +57,6 @@ final class Readers {
                 table,
                 site,
                 List.of(new Step.Input(List.of(rows), routing)),
-                new DropRedeliveries(view.redeliveryMillis()));
+                new DropRedeliveries(view.redeliveryMillis(), type));
     }
 }

@@ -2,7 +2,9 @@ package dev.millrace.archetype;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.testbench.KafkaExtension;
+import dev.millrace.testbench.EmbeddedKafka;
+import dev.millrace.testbench.Records;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,19 +13,16 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Does what a new user does, outside the checkout. */
 @Tag("long")
 class NewProjectIT {
-    @RegisterExtension
-    static final KafkaExtension KAFKA = KafkaExtension.embedded();
-
     @TempDir
     static Path home;
 
@@ -41,6 +40,7 @@ class NewProjectIT {
                 "-DgroupId=com.example",
                 "-DartifactId=my-shop");
         project = home.resolve("my-shop");
+        maven(project, "package", "-DskipTests", "-Pflink");
         maven(project, "package", "-DskipTests", "-Plinux-x64");
         Files.move(project.resolve("target/my-shop.jar"), home.resolve("linux-x64.jar"));
 
@@ -72,8 +72,8 @@ class NewProjectIT {
             assertThat(jar.stream().map(JarEntry::getName))
                     .contains("com/example/Warehouse.class")
                     .noneMatch(name -> name.matches("(kafka|scala|org/apache/kafka/(metadata|raft|storage|streams)"
-                            + "|org/apache/flink|org/junit|org/testcontainers|dev/millrace/testbench)/.*\\.class"
-                            + "|com/example/(Sample|WarehouseTest)\\.class"));
+                            + "|org/apache/flink|org/junit|org/testcontainers|dev/millrace/(testbench|flink))/.*\\.class"
+                            + "|com/example/(Sample|WarehouseTest|OnFlink)\\.class"));
         }
     }
 
@@ -88,20 +88,51 @@ class NewProjectIT {
     }
 
     @Test
+    void theJarForFlinkHoldsNeitherFlinkNorRocksDb() throws IOException {
+        try (JarFile jar =
+                new JarFile(project.resolve("target/my-shop-flink.jar").toFile())) {
+            assertThat(jar.getManifest().getMainAttributes().getValue("Main-Class"))
+                    .isEqualTo("com.example.OnFlink");
+            assertThat(jar.stream().map(JarEntry::getName))
+                    .contains("org/apache/flink/connector/kafka/sink/KafkaSink.class")
+                    .noneMatch(name -> name.matches("org/apache/flink/runtime/.*|.*rocksdb.*"));
+        }
+    }
+
+    @Test
     void theJarRunsAloneOnABroker() throws Exception {
-        KAFKA.createTopic("orders", 1);
-        KAFKA.records().send("orders", Files.readAllLines(project.resolve("sample/orders.jsonl")));
+        assertRuns("-jar", "target/my-shop.jar", "run", "--name", "alone");
+    }
+
+    @Test
+    void theJarForFlinkRunsBesideFlinksOwn() throws Exception {
+        String classPath = System.getProperty("millrace.flink.libs") + File.pathSeparator + "target/my-shop-flink.jar";
+        assertRuns("-cp", classPath, "com.example.OnFlink", "run", "--name", "on-flink");
+    }
+
+    private static void assertRuns(String... program) throws Exception {
+        try (EmbeddedKafka kafka = EmbeddedKafka.start()) {
+            assertRuns(kafka, program);
+        }
+    }
+
+    private static void assertRuns(EmbeddedKafka kafka, String... program) throws Exception {
+        Records records = new Records(kafka.bootstrapServers());
+        kafka.createTopic("orders", 1);
+        records.send("orders", Files.readAllLines(project.resolve("sample/orders.jsonl")));
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
         run(
                 project,
-                List.of(java, "-jar", "target/my-shop.jar", "run", "--checkpoint-dir", "checkpoints"),
+                Stream.concat(Stream.of(java), Stream.of(program)).toList(),
+                "--checkpoint-dir",
+                "checkpoints",
                 "--bootstrap-servers",
-                KAFKA.bootstrapServers(),
+                kafka.bootstrapServers(),
                 "--until",
                 "end");
 
-        assertThat(KAFKA.records().readCommitted("dws_shop_hour"))
+        assertThat(records.readCommitted("dws_shop_hour"))
                 .extracting(ConsumerRecord::value)
                 .containsExactlyInAnyOrder(
                         "{\"hour\":\"2025-03-01T09:00:00Z\",\"shop\":\"north\",\"sales\":2,\"revenue\":19.75}",

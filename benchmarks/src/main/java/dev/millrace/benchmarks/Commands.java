@@ -35,6 +35,9 @@ final class Commands {
         launch.parameters.forEach((name, value) -> command.addAll(List.of("--param", name + "=" + value)));
         if (launch.engine.isMillrace()) {
             addMillraceOptions(command, launch);
+        } else if (launch.engine == Engine.MILLRACE_ON_FLINK) {
+            addMillraceOptions(command, launch);
+            options.flinkOptions.forEach((key, value) -> command.addAll(List.of("--flink", key + "=" + value)));
         } else {
             addPeerOptions(command, launch);
         }
@@ -55,6 +58,13 @@ final class Commands {
         program.addAll(
                 switch (engine) {
                     case MILLRACE, MILLRACE_DATABIND -> millrace(launch.pipeline);
+                    case MILLRACE_ON_FLINK ->
+                        List.of(
+                                "-jar",
+                                options.root
+                                        .resolve("examples/target/millrace-examples-flink.jar")
+                                        .toString(),
+                                "run");
                     case FLINK, FLINK_PANES -> mainClass(FlinkPeer.class);
                     case STREAMS -> List.of("-cp", streamsClassPath(), StreamsPeer.class.getName());
                     case LOOP -> mainClass(LoopPeer.class);

@@ -6,6 +6,7 @@ import java.util.Locale;
 enum Engine {
     MILLRACE,
     MILLRACE_DATABIND,
+    MILLRACE_ON_FLINK,
     FLINK_PANES,
     FLINK,
     STREAMS,
@@ -13,7 +14,7 @@ enum Engine {
 
     boolean runs(Workload workload, Backend backend) {
         return switch (this) {
-            case MILLRACE, MILLRACE_DATABIND, FLINK -> true;
+            case MILLRACE, MILLRACE_DATABIND, MILLRACE_ON_FLINK, FLINK -> true;
             // Its in-memory stores make these two several times slower than RocksDB, which is its default.
             case STREAMS -> backend == Backend.ROCKSDB || (workload != Workload.SESSION && workload != Workload.JOIN);
             case FLINK_PANES -> workload == Workload.SLIDE;
@@ -23,9 +24,10 @@ enum Engine {
 
     /** The loop is a limit and not a peer, since it promises nothing after a crash. */
     boolean isPeer() {
-        return !isMillrace() && this != LOOP;
+        return this == FLINK || this == FLINK_PANES || this == STREAMS;
     }
 
+    /** On its own engine. */
     boolean isMillrace() {
         return this == MILLRACE || this == MILLRACE_DATABIND;
     }

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -68,7 +69,7 @@ final class Options {
             split = ",",
             paramLabel = "NAME",
             description = "Of ${COMPLETION-CANDIDATES} (default: all).")
-    Set<Engine> engines = new LinkedHashSet<>(List.of(Engine.values()));
+    Set<Engine> engines = new LinkedHashSet<>(EnumSet.complementOf(EnumSet.of(Engine.MILLRACE_ON_FLINK)));
 
     @Option(
             names = "--state",

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 /** A job in a JVM of its own, with its output captured. Closing it kills it. */
 public final class JobProcess implements AutoCloseable {
     public static final Path JAR = Path.of(System.getProperty("millrace.jar", "target/millrace-examples.jar"));
+    public static final Path FLINK_JAR = JAR.resolveSibling("millrace-examples-flink.jar");
     public static final Path ROOT =
             Path.of(System.getProperty("millrace.root", "..")).toAbsolutePath().normalize();
 
@@ -60,6 +61,11 @@ public final class JobProcess implements AutoCloseable {
 
     public static JobProcess start(List<String> args, Map<String, String> environment) {
         return new JobProcess(concat(List.of("-jar", JAR.toString()), args), environment);
+    }
+
+    /** Starts the examples jar that has Flink inside. */
+    public static JobProcess startOnFlink(List<String> args) {
+        return new JobProcess(concat(List.of("-XX:+UseSerialGC", "-jar", FLINK_JAR.toString()), args), Map.of());
     }
 
     /** @param javaArguments all that follows the word {@code java} */

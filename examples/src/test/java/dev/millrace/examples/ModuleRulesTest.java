@@ -34,6 +34,7 @@ class ModuleRulesTest {
                     options   | api protocol
                     operators | api protocol formats source sink state
                     runtime   | api protocol formats source sink state operators options
+                    flink     | api protocol source sink state operators options
                     """)
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         String[] packages = Pattern.compile(" ")
@@ -71,7 +72,9 @@ class ModuleRulesTest {
                         "dev.millrace..internal..",
                         "dev.millrace.protocol..",
                         "dev.millrace.source..",
-                        "dev.millrace.sink..", "dev.millrace.operators..", "dev.millrace.options..",
+                        "dev.millrace.sink..",
+                        "dev.millrace.operators..",
+                        "dev.millrace.options..",
                         "dev.millrace.state..")
                 .check(MAIN);
     }
@@ -116,7 +119,8 @@ class ModuleRulesTest {
                                 "dev.millrace.source..",
                                 "dev.millrace.sink..",
                                 "dev.millrace.state..",
-                                "dev.millrace.operators..", "dev.millrace.runtime.internal.*..")
+                                "dev.millrace.operators..",
+                                "dev.millrace.runtime.internal.*..")
                         .and(not(resideInAPackage("..cli"))))
                 .should()
                 .callMethod(System.class, "nanoTime")

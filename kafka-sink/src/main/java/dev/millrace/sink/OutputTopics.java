@@ -5,22 +5,28 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.internal.TopicSpec;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.Refusal;
+import dev.millrace.protocol.Retryable;
 import dev.millrace.protocol.log.Acl;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.Cluster.TopicInfo;
 import dev.millrace.protocol.log.Cluster.TopicSettings;
 import dev.millrace.protocol.log.Partition;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Every topic that a chain's transactions write: its layers', its dead letters and its commit log. Immutable. */
 public final class OutputTopics {
     private static final Map<String, String> COMPACTED = Map.of("cleanup.policy", "compact");
+    private static final Duration TOPIC_POLL = Duration.ofMillis(20);
+    private static final int TOPIC_POLLS = 1500;
 
     private final String chain;
     private final Map<String, OutputTopic> topics;
@@ -30,6 +36,31 @@ public final class OutputTopics {
         this.topics = topics;
     }
 
+    /** As another process has prepared them. */
+    public static OutputTopics of(String chain, List<OutputTopic> topics) {
+        Map<String, OutputTopic> byName = new LinkedHashMap<>();
+        topics.forEach(topic -> byName.put(topic.name(), topic));
+        return new OutputTopics(chain, byName);
+    }
+
+    /**
+     * Repeats a {@link #prepare} until the cluster shows the topics, for a caller that may block.
+     *
+     * @throws Retryable if that takes half a minute
+     */
+    public static OutputTopics await(Supplier<Optional<OutputTopics>> prepare) {
+        for (int polls = 0; polls < TOPIC_POLLS; polls++) {
+            if (polls > 1) {
+                LockSupport.parkNanos(TOPIC_POLL.toNanos());
+            }
+            Optional<OutputTopics> outputs = prepare.get();
+            if (outputs.isPresent()) {
+                return outputs.get();
+            }
+        }
+        throw Retryable.outage("The chain's topics were created, but the cluster does not show them yet.", null);
+    }
+
     public static String deadLetterTopic(String chain) {
         return chain + ".dead-letters";
     }
@@ -37,10 +68,23 @@ public final class OutputTopics {
     /** Creates those that are missing. Returns empty while the cluster does not show all of them yet. */
     public static Optional<OutputTopics> prepare(
             Cluster cluster, String chain, List<TopicSpec> layers, int defaultPartitions, int requestLimitBytes) {
+        return prepare(cluster, chain, layers, defaultPartitions, requestLimitBytes, true);
+    }
+
+    /** @param withCommits false for a runner that keeps no commit log */
+    public static Optional<OutputTopics> prepare(
+            Cluster cluster,
+            String chain,
+            List<TopicSpec> layers,
+            int defaultPartitions,
+            int requestLimitBytes,
+            boolean withCommits) {
         Map<String, Runnable> creations = new LinkedHashMap<>();
         String commits = CommitLog.topic(chain);
         String deadLetters = deadLetterTopic(chain);
-        creations.put(commits, () -> cluster.create(commits, 1, CommitLog.SETTINGS));
+        if (withCommits) {
+            creations.put(commits, () -> cluster.create(commits, 1, CommitLog.SETTINGS));
+        }
         creations.put(deadLetters, () -> cluster.create(deadLetters, 1, Map.of("cleanup.policy", "delete")));
         for (TopicSpec spec : layers) {
             int partitions = spec.partitions() > 0 ? spec.partitions() : defaultPartitions;
@@ -55,7 +99,9 @@ public final class OutputTopics {
         }
         requireAllowed(cluster, creations.keySet());
         Map<String, TopicSettings> settings = cluster.settings(creations.keySet());
-        CommitLog.requireSuitable(requireNonNull(found.get(commits)), requireNonNull(settings.get(commits)));
+        if (withCommits) {
+            CommitLog.requireSuitable(requireNonNull(found.get(commits)), requireNonNull(settings.get(commits)));
+        }
         Map<String, OutputTopic> topics = new LinkedHashMap<>();
         for (String name : creations.keySet()) {
             TopicSettings its = requireNonNull(settings.get(name));
@@ -109,15 +155,21 @@ public final class OutputTopics {
         for (TopicSpec spec : layers) {
             TopicInfo now = found.get(spec.name());
             CommitRecord.Output then = last.output(spec.name()).orElse(null);
-            if (spec.upsert()
-                    && now != null
-                    && then != null
-                    && now.id().equals(then.topicId())
-                    && now.partitionCount() != then.endOffsets().size()) {
-                throw new Refusal(("The upsert topic '%s' had %d partitions and now has %d, so a key could have a live"
-                                + " row in two of them. Write to a new topic.")
-                        .formatted(now.name(), then.endOffsets().size(), now.partitionCount()));
+            if (spec.upsert() && now != null && then != null) {
+                requireSamePartitions(
+                        new TopicInfo(
+                                then.topic(), then.topicId(), then.endOffsets().size()),
+                        now);
             }
+        }
+    }
+
+    /** As above, for one upsert topic. */
+    public static void requireSamePartitions(TopicInfo then, TopicInfo now) {
+        if (now.id().equals(then.id()) && now.partitionCount() != then.partitionCount()) {
+            throw new Refusal(("The upsert topic '%s' had %d partitions and now has %d, so a key could have a live"
+                            + " row in two of them. Write to a new topic.")
+                    .formatted(now.name(), then.partitionCount(), now.partitionCount()));
         }
     }
 
@@ -146,7 +198,7 @@ public final class OutputTopics {
         return all().stream().mapToInt(OutputTopic::batchLimitBytes).reduce(share, Math::min);
     }
 
-    Collection<OutputTopic> all() {
+    public Collection<OutputTopic> all() {
         return topics.values();
     }
 }

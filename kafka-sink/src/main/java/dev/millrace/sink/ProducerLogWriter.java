@@ -61,16 +61,34 @@ public final class ProducerLogWriter implements LogWriter {
             Clock clock) {
         this.transactionTimeout = transactionTimeout;
         transactionAcl = Acl.Operation.WRITE.onTransactionalId(transactionalId);
+        Map<String, Object> config = config(settings, transactionTimeout, batchLimitBytes);
+        config.put("transactional.id", transactionalId);
+        producer = Clients.open(
+                config, all -> new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer()));
+        watch = new ClockWatch(clock, () -> producer.close(Duration.ZERO));
+    }
+
+    /** A producer's settings, less its transactional id. */
+    public static Map<String, Object> config(
+            ClientSettings settings, Duration transactionTimeout, int batchLimitBytes) {
         Map<String, Object> defaults = new HashMap<>(DEFAULTS);
-        defaults.put("transactional.id", transactionalId);
         defaults.put("transaction.timeout.ms", (int) Math.min(transactionTimeout.toMillis(), Integer.MAX_VALUE));
         defaults.put("batch.size", BATCH_BYTES);
         Map<String, Object> config = settings.forClient("producer", defaults);
         // The producer fills a batch by an estimate of its compression, so it must aim well below the topics' limit.
         config.put("batch.size", Math.min(number(config, "batch.size"), batchLimitBytes / 2));
-        producer = Clients.open(
-                config, all -> new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer()));
-        watch = new ClockWatch(clock, () -> producer.close(Duration.ZERO));
+        return config;
+    }
+
+    public static ProducerRecord<byte[], byte[]> toKafka(OutputRecord record) {
+        Integer partition = record.partition() == OutputRecord.ANY_PARTITION ? null : record.partition();
+        ProducerRecord<byte[], byte[]> converted =
+                new ProducerRecord<>(record.topic(), partition, record.key(), record.value());
+        List<Header> headers = record.headers();
+        for (int i = 0; i < headers.size(); i++) {
+            converted.headers().add(headers.get(i).name(), headers.get(i).value());
+        }
+        return converted;
     }
 
     /** See {@link Kafka#requestLimitBytes()}. */
@@ -113,12 +131,6 @@ public final class ProducerLogWriter implements LogWriter {
     @SuppressWarnings("FutureReturnValueIgnored") // The receipt carries the result.
     public void send(OutputRecord record, Receipt receipt) {
         String topic = record.topic();
-        Integer partition = record.partition() == OutputRecord.ANY_PARTITION ? null : record.partition();
-        ProducerRecord<byte[], byte[]> converted = new ProducerRecord<>(topic, partition, record.key(), record.value());
-        List<Header> headers = record.headers();
-        for (int i = 0; i < headers.size(); i++) {
-            converted.headers().add(headers.get(i).name(), headers.get(i).value());
-        }
         Callback callback = (written, failure) -> {
             if (failure == null) {
                 receipt.written(written.partition(), written.offset());
@@ -127,7 +139,7 @@ public final class ProducerLogWriter implements LogWriter {
             }
         };
         try {
-            producer.send(converted, callback);
+            producer.send(toKafka(record), callback);
         } catch (KafkaException | IllegalStateException e) {
             throw translate("write to topic " + topic, e);
         }

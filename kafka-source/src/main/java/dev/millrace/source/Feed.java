@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One partition, where its fetcher, its reader and the other tasks meet. Each volatile field has one writer, named
- * beside it; any thread may read it.
+ * beside it; any thread may read it. If another process reads the partition, the {@link Share} writes in place of
+ * the fetcher and the reader.
  */
 final class Feed {
     static final long NOT_IDLE = -1;

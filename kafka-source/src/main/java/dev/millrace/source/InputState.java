@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The operator state of all of a chain's sources. It does not say which task read what, so any parallelism can resume it.
@@ -29,6 +30,16 @@ public record InputState(
                         .sorted(Comparator.comparing(PartitionState::partition))
                         .toList(),
                 links);
+    }
+
+    /** With the topics and upstream chains that only the other state has, and with no partitions. */
+    public InputState withTopicsOf(InputState other) {
+        InputState added = other.without(topics.stream().map(TopicState::name).collect(Collectors.toSet()));
+        return new InputState(
+                false,
+                Stream.concat(topics.stream(), added.topics.stream()).toList(),
+                List.of(),
+                Stream.concat(links.stream(), added.links.stream()).toList());
     }
 
     /** The same place in the inputs, without the end of any run. */

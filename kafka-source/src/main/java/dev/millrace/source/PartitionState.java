@@ -54,7 +54,7 @@ public record PartitionState(
         return new PartitionState(partition, Position.at(offset), watermark, NEVER_WATCHED, stopOffset);
     }
 
-    static PartitionState readFrom(ByteReader in) {
+    public static PartitionState readFrom(ByteReader in) {
         return new PartitionState(
                 Partition.readFrom(in),
                 new Position(in.readNatural(), in.readInt()),
@@ -63,7 +63,7 @@ public record PartitionState(
                 in.readNatural());
     }
 
-    void writeTo(ByteWriter out) {
+    public void writeTo(ByteWriter out) {
         partition.writeTo(out);
         out.writeUnsigned(position.offset()).writeInt(position.leaderEpoch());
         watermark.writeTo(out);

@@ -32,6 +32,9 @@ final class SourceFeeds {
     /** Whether a replay has chosen where each partition ends. Set before any agent starts. */
     boolean stopsChosen;
 
+    /** How many times the usual lead its partitions may have. Set before any agent starts. */
+    int leadFactor = 1;
+
     private final boolean closing;
 
     SourceFeeds(SourceSpec spec, InputState.TopicState state, boolean closing, int workers) {

@@ -114,7 +114,7 @@ public final class SourceReader {
                     alignedWith.stream().mapToInt(other -> other.feeds.size()).sum();
             cursors.add(new PartitionCursor(
                     feed,
-                    TOTAL_LEAD_RECORDS / Math.max(8, partitions),
+                    TOTAL_LEAD_RECORDS * source.leadFactor / Math.max(8, partitions),
                     source.spec.timing().maxJumpMillis()));
         }
     }

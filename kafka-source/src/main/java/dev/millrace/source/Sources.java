@@ -41,6 +41,7 @@ public final class Sources {
     private final Scout scout;
     private final Skips skips;
     private final Throttle throttle;
+    private final @Nullable Share share;
     private int dealt;
 
     /** @param group the consumer group to which committed offsets are mirrored */
@@ -53,6 +54,21 @@ public final class Sources {
             Kafka kafka,
             Cluster cluster,
             Clock clock) {
+        this(specs, start, settings, group, workers, kafka, cluster, clock, null);
+    }
+
+    /** @param share null unless other processes read some of the partitions */
+    public Sources(
+            List<SourceSpec> specs,
+            InputState start,
+            ReadSettings settings,
+            String group,
+            List<Signal> workers,
+            Kafka kafka,
+            Cluster cluster,
+            Clock clock,
+            @Nullable Share share) {
+        this.share = share;
         skips = settings.skips();
         this.workers = workers;
         this.cluster = cluster;
@@ -72,6 +88,7 @@ public final class Sources {
             String heartbeatTopic = source.spec.timing().heartbeatTopic();
             source.heartbeats = heartbeatTopic == null ? null : source(heartbeatTopic);
             source.stopsChosen = stopsChosen;
+            source.leadFactor = share == null ? 1 : share.leadFactor();
         }
         for (int worker = 0; worker < workers.size(); worker++) {
             fetchers.add(
@@ -188,8 +205,15 @@ public final class Sources {
                 state, stableEnd, new Channel<>(queueBytes, fetcher.signal(), workers.get(worker)), milestones);
         SourceFeeds source = source(state.partition().topic());
         source.feeds.add(feed);
-        source.unclaimed.get(worker).add(feed);
-        fetcher.add(feed);
+        Runnable read = () -> {
+            source.unclaimed.get(worker).add(feed);
+            fetcher.add(feed);
+        };
+        if (share == null) {
+            read.run();
+        } else {
+            share.found(feed, read);
+        }
     }
 
     /** One partition's progress can move every task's watermark, and free a partition that was too far ahead. */

@@ -12,24 +12,24 @@ import dev.millrace.source.ConsumerLogReader;
 import java.time.Duration;
 
 /** Kafka's own clients. */
-    public record RealKafka(ClientSettings settings) implements Kafka {
-        @Override
-        public Cluster cluster() {
-            return new AdminCluster(settings, Clock.SYSTEM);
-        }
-
-        @Override
-        public LogReader reader(int partitions) {
-            return new ConsumerLogReader(settings, partitions, Clock.SYSTEM);
-        }
-
-        @Override
-        public LogWriter writer(String transactionalId, Duration transactionTimeout, int batchLimitBytes) {
-            return new ProducerLogWriter(settings, transactionalId, transactionTimeout, batchLimitBytes, Clock.SYSTEM);
-        }
-
-        @Override
-        public int requestLimitBytes() {
-            return ProducerLogWriter.requestLimitBytes(settings);
-        }
+public record RealKafka(ClientSettings settings) implements Kafka {
+    @Override
+    public Cluster cluster() {
+        return new AdminCluster(settings, Clock.SYSTEM);
     }
+
+    @Override
+    public LogReader reader(int partitions) {
+        return new ConsumerLogReader(settings, partitions, Clock.SYSTEM);
+    }
+
+    @Override
+    public LogWriter writer(String transactionalId, Duration transactionTimeout, int batchLimitBytes) {
+        return new ProducerLogWriter(settings, transactionalId, transactionTimeout, batchLimitBytes, Clock.SYSTEM);
+    }
+
+    @Override
+    public int requestLimitBytes() {
+        return ProducerLogWriter.requestLimitBytes(settings);
+    }
+}

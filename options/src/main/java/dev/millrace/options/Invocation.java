@@ -44,6 +44,10 @@ public final class Invocation {
         return arguments.values();
     }
 
+    public Pipeline pipeline() {
+        return pipeline;
+    }
+
     /** The word that follows the command, unless the jar has only one chain. */
     public Optional<String> pipelineWord() {
         return arguments.namesPipeline() ? Optional.of(pipeline.name()) : Optional.empty();
@@ -83,7 +87,8 @@ public final class Invocation {
         return Placement.apply(Graph.of(chain()), values);
     }
 
-    private static Chain build(Pipeline pipeline, Map<String, String> parameters) {
+    /** @throws Refusal for any failure of the pipeline */
+    public static Chain build(Pipeline pipeline, Map<String, String> parameters) {
         try {
             return pipeline.chain(parameters);
         } catch (BadParameter e) {

@@ -16,13 +16,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies {@code --layers} and {@code --upstream}: which layers run here, and which chains write the topics they lack. */
-final class Placement {
+public final class Placement {
     /** The key of an entry that names only a chain. */
     private static final String EVERY_TOPIC = "";
 
     private Placement() {}
 
-    static Graph apply(Graph whole, Values values) {
+    public static Graph apply(Graph whole, Values values) {
         Graph part = values.find(Option.LAYERS)
                 .map(layers -> choose(whole, layers, values))
                 .orElse(whole);

@@ -4,6 +4,7 @@ import dev.millrace.protocol.Refusal;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** What the flags, the environment or the file say, under the keys that the file uses. */
@@ -48,6 +49,10 @@ public final class Values {
             }
             return new Value(option.fallback, option.flag());
         });
+    }
+
+    public void forEach(BiConsumer<String, Value> action) {
+        byKey.forEach(action);
     }
 
     /** The entries under {@link #PARAM} or {@link #KAFKA}, less that prefix. */

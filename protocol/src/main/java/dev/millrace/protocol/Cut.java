@@ -16,6 +16,9 @@ import java.util.stream.Collectors;
  * @param strict whether to withhold, too, the windows of which nobody can tell that they are whole
  */
 public record Cut(List<Entry> entries, boolean strict) implements From {
+    /** Leaves nothing out. */
+    public static final Cut NONE = new Cut(List.of(), false);
+
     /**
      * @param watermark what the records before the offset made it
      * @param horizon no record before the offset is later than this; {@link EventTime#BEGINNING} if there is none

@@ -33,8 +33,8 @@ public record SourceSpec(
         this(topic, format, timing, maxUndecodable, null, false);
     }
 
-    public SourceSpec holdingTable() {
-        return new SourceSpec(topic, format, timing, maxUndecodable, writer, true);
+    public SourceSpec holdingTable(boolean holds) {
+        return new SourceSpec(topic, format, timing, maxUndecodable, writer, holds);
     }
 
     /** A topic that another chain writes. */

@@ -84,7 +84,10 @@ class WorkloadKillsIT {
         }
         send(inputs, RECORDS, scenario);
         start(workload, state.get(), "end", random, scenario).assertExit(0);
+        assertExact(model, scenario);
+    }
 
+    static void assertExact(WorkloadModel model, Scenario scenario) {
         WorkloadModel.Result expected = model.expected();
         assertThat(scenario.settled(scenario.out).stream()
                         .map(record -> WorkloadModel.row(new String(record.key(), UTF_8), parse(record)))
@@ -106,11 +109,7 @@ class WorkloadKillsIT {
     }
 
     private static Job start(String workload, String state, String until, Random random, Scenario scenario) {
-        List<String> command = new ArrayList<>(List.of("run", workload, "--param=out=" + scenario.out));
-        command.addAll(
-                workload.equals("join")
-                        ? List.of("--param=left=" + scenario.in, "--param=right=" + right(scenario))
-                        : List.of("--param=in=" + scenario.in));
+        List<String> command = command("run", workload, scenario);
         command.addAll(List.of(
                 "--bootstrap-servers=" + scenario.broker.kafka.bootstrapServers(),
                 "--name=" + scenario.name,
@@ -125,7 +124,17 @@ class WorkloadKillsIT {
         return scenario.launch(command);
     }
 
-    private static void send(Iterator<WorkloadModel.Input> inputs, int count, Scenario scenario) throws IOException {
+    /** With its parameters. The caller may add to it. */
+    static List<String> command(String word, String workload, Scenario scenario) {
+        List<String> command = new ArrayList<>(List.of(word, workload, "--param=out=" + scenario.out));
+        command.addAll(
+                workload.equals("join")
+                        ? List.of("--param=left=" + scenario.in, "--param=right=" + right(scenario))
+                        : List.of("--param=in=" + scenario.in));
+        return command;
+    }
+
+    static void send(Iterator<WorkloadModel.Input> inputs, int count, Scenario scenario) throws IOException {
         List<java.util.concurrent.Future<?>> sent = new ArrayList<>();
         while (sent.size() < count && inputs.hasNext()) {
             WorkloadModel.Input input = inputs.next();
@@ -136,7 +145,7 @@ class WorkloadKillsIT {
         sent.forEach(Broker::get);
     }
 
-    private static String right(Scenario scenario) {
+    static String right(Scenario scenario) {
         return scenario.name + ".right";
     }
 

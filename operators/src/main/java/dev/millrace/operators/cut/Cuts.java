@@ -1,23 +1,17 @@
 package dev.millrace.operators.cut;
 
 import dev.millrace.api.internal.SourceSpec;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.Cut;
 import dev.millrace.protocol.agent.Clock;
-import dev.millrace.protocol.log.Kafka;
-import dev.millrace.protocol.From;
 import dev.millrace.protocol.log.Cluster;
+import dev.millrace.protocol.log.Kafka;
 import dev.millrace.protocol.log.Partition;
-import dev.millrace.operators.plan.Layout;
-import dev.millrace.operators.plan.Plan;
-import dev.millrace.source.InputState;
-import dev.millrace.source.Starts;
 import dev.millrace.source.Survey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Finds out what start offsets leave out. Changes nothing in Kafka. */
 public final class Cuts {

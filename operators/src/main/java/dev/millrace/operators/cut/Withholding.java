@@ -1,12 +1,12 @@
 package dev.millrace.operators.cut;
 
 import dev.millrace.api.internal.Step;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.Cut;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.protocol.bytes.MalformedBytes;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.state.checkpoint.Manifest;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,11 +36,16 @@ public final class Withholding {
 
     /** For a name that is about to begin here. */
     public Withholding(Plan plan, Cut cut) {
-        this(plan, cut, List.of(encode(cut)), new TreeMap<>(), List.of());
+        this(plan, cut, List.of());
+    }
+
+    /** @param lateStarts each a {@link LateStarts#entry} */
+    public Withholding(Plan plan, Cut cut, List<byte[]> lateStarts) {
+        this(plan, cut, List.of(encode(cut)), new TreeMap<>(), lateStarts);
     }
 
     public static Withholding restore(Plan plan, Manifest manifest) {
-        Cut cut = cut(manifest).orElseGet(() -> new Cut(List.of(), false));
+        Cut cut = cut(manifest).orElse(Cut.NONE);
         Map<String, Withheld> steps = new TreeMap<>();
         decode(manifest, WITHHELD, in -> Map.entry(in.readString(), Withheld.readFrom(in)))
                 .forEach(step -> steps.put(step.getKey(), step.getValue()));
@@ -89,6 +94,16 @@ public final class Withholding {
         List<String> lines = new ArrayList<>();
         rules.byStep.forEach((step, its) -> its.forEach(rule -> lines.add(step + ": " + rule.describe())));
         return lines;
+    }
+
+    /** Whether the step withholds anything. */
+    public boolean affects(Step step) {
+        return rules.byStep.containsKey(step.label());
+    }
+
+    /** Whether later steps learn only from this one, and through memory, which of its rows are missing. */
+    public boolean tellsLaterSteps(Step step) {
+        return rules.byStep.getOrDefault(step.label(), List.of()).stream().anyMatch(Rule::unforeseen);
     }
 
     /** The steps that would have remembered something from before the cut, and withhold nothing. */

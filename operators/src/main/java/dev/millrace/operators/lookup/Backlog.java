@@ -1,10 +1,10 @@
 package dev.millrace.operators.lookup;
 
+import dev.millrace.operators.operator.OperatorContext;
+import dev.millrace.operators.operator.StateView;
 import dev.millrace.protocol.EventTime;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.operators.operator.OperatorContext;
-import dev.millrace.operators.operator.StateView;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.KeyGroups;
 import dev.millrace.state.keyed.StateTable;

@@ -3,12 +3,12 @@ package dev.millrace.operators.lookup;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.internal.TableLookup;
+import dev.millrace.operators.operator.Timed;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.Receiver;
 import dev.millrace.protocol.StepContext;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.operators.operator.Timed;
 import dev.millrace.state.codec.Codec;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

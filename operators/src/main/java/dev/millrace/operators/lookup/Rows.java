@@ -1,7 +1,7 @@
 package dev.millrace.operators.lookup;
 
-import dev.millrace.protocol.EventTime;
 import dev.millrace.operators.operator.Operator;
+import dev.millrace.protocol.EventTime;
 import dev.millrace.state.keyed.StateTable;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,13 +2,13 @@ package dev.millrace.operators.lookup;
 
 import dev.millrace.api.internal.Step;
 import dev.millrace.api.internal.TableLookup;
-import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.operators.operator.ListCodec;
 import dev.millrace.operators.operator.Operator;
 import dev.millrace.operators.operator.OperatorContext;
 import dev.millrace.operators.operator.OperatorPlan;
 import dev.millrace.operators.operator.StateView;
 import dev.millrace.operators.operator.StepCodecs;
+import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.Codecs;
 import dev.millrace.state.keyed.TableSpec;
@@ -40,6 +40,34 @@ public final class TablePlan implements OperatorPlan {
     @Override
     public List<TableSpec<?, ?>> tables() {
         return List.of(rows, stale, waiting);
+    }
+
+    @Override
+    public Codec<Object> inputCodec(Step step, int input) {
+        if (input != TableLookup.EDITS) {
+            return OperatorPlan.super.inputCodec(step, input);
+        }
+        Codec<Object> keys = rows.keys();
+        Codec<Object> values = StepCodecs.value(spec.rowType());
+        return StepCodecs.inFlight(
+                TableLookup.Edit.class,
+                "an edit of " + values.schema(),
+                (edit, out) -> {
+                    keys.write(edit.key(), out);
+                    out.writeBoolean(edit.row() != null);
+                    if (edit.row() != null) {
+                        values.write(edit.row(), out);
+                    }
+                    out.writeList(edit.unknown(), out::writeString)
+                            .writeBoolean(edit.snapshot())
+                            .writeBoolean(edit.logged());
+                },
+                in -> new TableLookup.Edit(
+                        keys.read(in),
+                        in.readBoolean() ? values.read(in) : null,
+                        in.readList(in::readString),
+                        in.readBoolean(),
+                        in.readBoolean()));
     }
 
     @Override

@@ -1,10 +1,10 @@
 package dev.millrace.operators.match;
 
+import dev.millrace.operators.match.Bucket.Held;
+import dev.millrace.operators.match.Bucket.Page;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.operators.match.Bucket.Held;
-import dev.millrace.operators.match.Bucket.Page;
 import dev.millrace.state.codec.Codec;
 import java.util.function.Function;
 

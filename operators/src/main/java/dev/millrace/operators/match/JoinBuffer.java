@@ -10,8 +10,8 @@ import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.operators.operator.SubKey;
 import dev.millrace.operators.operator.Timed;
 import dev.millrace.state.codec.Codec;
-import dev.millrace.state.keyed.StateBackend;
 import dev.millrace.state.keyed.TableSpec;
+import dev.millrace.state.keyed.TableStore;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +79,7 @@ final class JoinBuffer {
     private final TimeSlices<SubKey, Bucket> branches;
     private final Part root;
 
-    JoinBuffer(StateBackend state, Spec spec) {
+    JoinBuffer(TableStore state, Spec spec) {
         roots = new TimeSlices<>(state.table(spec.roots()), spec.sliceMillis());
         branches = new TimeSlices<>(state.table(spec.branches()), spec.sliceMillis());
         root = new Part(0, Long.SIZE - Long.numberOfLeadingZeros(spec.sliceMillis()), 0);

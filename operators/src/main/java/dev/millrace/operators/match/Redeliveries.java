@@ -1,7 +1,15 @@
 package dev.millrace.operators.match;
 
+import dev.millrace.api.Change;
 import dev.millrace.api.internal.Captured;
 import dev.millrace.api.internal.DropRedeliveries;
+import dev.millrace.api.internal.Step;
+import dev.millrace.operators.operator.Operator;
+import dev.millrace.operators.operator.OperatorContext;
+import dev.millrace.operators.operator.OperatorPlan;
+import dev.millrace.operators.operator.StateView;
+import dev.millrace.operators.operator.StepCodecs;
+import dev.millrace.operators.operator.SubKey;
 import dev.millrace.protocol.Booking;
 import dev.millrace.protocol.DeadLetterReason;
 import dev.millrace.protocol.EventTime;
@@ -10,11 +18,7 @@ import dev.millrace.protocol.Receiver;
 import dev.millrace.protocol.StepContext;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.operators.operator.Operator;
-import dev.millrace.operators.operator.OperatorContext;
-import dev.millrace.operators.operator.OperatorPlan;
-import dev.millrace.operators.operator.StateView;
-import dev.millrace.operators.operator.SubKey;
+import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.Codecs;
 import dev.millrace.state.codec.KeyCodec;
 import dev.millrace.state.keyed.StateTable;
@@ -74,6 +78,24 @@ final class Redeliveries implements OperatorPlan {
     }
 
     @Override
+    public Codec<Object> inputCodec(Step step, int input) {
+        Codec<Object> changes = StepCodecs.value(((DropRedeliveries) step.operation()).changeType());
+        Codec<Captured.Fingerprint> prints = Codecs.forValue(Captured.Fingerprint.class);
+        return StepCodecs.inFlight(
+                Captured.Row.class,
+                "a captured " + changes.schema(),
+                (row, out) -> {
+                    changes.write(row.change(), out.writeString(row.table()));
+                    out.writeBoolean(row.fingerprint() != null);
+                    if (row.fingerprint() != null) {
+                        prints.write(row.fingerprint(), out);
+                    }
+                },
+                in -> new Captured.Row(
+                        in.readString(), (Change<?>) changes.read(in), in.readBoolean() ? prints.read(in) : null));
+    }
+
+    @Override
     public Operator create(OperatorContext context) {
         return new Instance(context);
     }
@@ -101,7 +123,7 @@ final class Redeliveries implements OperatorPlan {
                 if (stored.length > 0) {
                     ByteReader in = new ByteReader(stored);
                     newest = Math.max(newest, in.readSigned());
-                    forgotten = Math.max(forgotten, in.readSigned());
+                    forgotten = Math.max(forgotten, Math.min(in.readSigned(), context.restoredWatermark()));
                 }
             }
         }

@@ -1,10 +1,10 @@
 package dev.millrace.operators.measure;
 
 import dev.millrace.api.internal.MeasureSpec;
+import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.Codecs;
 import java.io.ByteArrayInputStream;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.Reject;
 import dev.millrace.api.internal.MeasureSpec;
-import dev.millrace.protocol.Origin;
-import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.operators.operator.ListCodec;
 import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.operators.operator.Timed;
+import dev.millrace.protocol.Origin;
+import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.Codecs;
 import java.math.BigDecimal;

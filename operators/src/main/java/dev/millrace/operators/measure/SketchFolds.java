@@ -2,9 +2,9 @@ package dev.millrace.operators.measure;
 
 import dev.millrace.api.Reject;
 import dev.millrace.api.internal.MeasureSpec;
+import dev.millrace.operators.operator.ListCodec;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.operators.operator.ListCodec;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.Codecs;
 import java.util.function.Function;

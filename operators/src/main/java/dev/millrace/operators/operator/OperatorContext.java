@@ -5,12 +5,12 @@ import dev.millrace.api.Window;
 import dev.millrace.protocol.Receiver;
 import dev.millrace.protocol.StepContext;
 import dev.millrace.protocol.agent.Clock;
-import dev.millrace.state.keyed.StateBackend;
+import dev.millrace.state.keyed.TableStore;
 import java.util.List;
 
 /** What an operator's task gives it. */
 public interface OperatorContext {
-    StateBackend state();
+    TableStore state();
 
     /** Where the records of one of the step's ports go. It never throws {@link Reject}. */
     Receiver output(int port);
@@ -34,6 +34,12 @@ public interface OperatorContext {
     int task();
 
     int parallelism();
+
+    /**
+     * The watermark at which the task resumes. Other tasks may have been further at the checkpoint, if Flink took it
+     * unaligned, so what their snapshots say about time holds only up to this.
+     */
+    long restoredWatermark();
 
     /** What {@link Operator#snapshot()} returned in each of the step's tasks at the restored checkpoint, in task order. */
     List<byte[]> restored();

@@ -1,5 +1,7 @@
 package dev.millrace.operators.operator;
 
+import dev.millrace.api.internal.Step;
+import dev.millrace.state.codec.Codec;
 import dev.millrace.state.keyed.Heir;
 import dev.millrace.state.keyed.TableSpec;
 import java.util.List;
@@ -46,6 +48,15 @@ public interface OperatorPlan {
 
     /** Describes what a checkpoint holds that belongs to no such key. Most steps have none of that. */
     default void showUnkeyed(StateView view) {}
+
+    /**
+     * Encodes an input's values, for a runner that sends them between processes.
+     *
+     * @throws IllegalArgumentException if their type is not known or cannot be encoded
+     */
+    default Codec<Object> inputCodec(Step step, int input) {
+        return StepCodecs.elements(step.inputs().get(input));
+    }
 
     /** Called on the task's thread, after the state has been restored. */
     Operator create(OperatorContext context);

@@ -1,10 +1,10 @@
 package dev.millrace.operators.plan;
 
 import dev.millrace.api.internal.Step;
+import dev.millrace.operators.operator.OperatorPlan;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.protocol.bytes.MalformedBytes;
-import dev.millrace.operators.operator.OperatorPlan;
 import dev.millrace.state.codec.KeyGroups;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,8 +19,12 @@ public record Layout(String keyHash, int keyGroups, List<StepLayout> steps) {
     public record TableLayout(String name, String keySchema, String valueSchema) {}
 
     public static Layout of(Plan plan) {
+        return of(plan, plan.statefulSteps());
+    }
+
+    public static Layout of(Plan plan, List<Step> stateful) {
         List<StepLayout> steps = new ArrayList<>();
-        for (Step step : plan.statefulSteps()) {
+        for (Step step : stateful) {
             OperatorPlan operator = plan.operator(step);
             List<TableLayout> tables = operator.tables().stream()
                     .map(table -> new TableLayout(

@@ -9,8 +9,8 @@ import dev.millrace.api.internal.SourceSpec;
 import dev.millrace.api.internal.Step;
 import dev.millrace.api.internal.TableLookup;
 import dev.millrace.api.internal.TopicSpec;
-import dev.millrace.protocol.Refusal;
 import dev.millrace.operators.operator.OperatorPlan;
+import dev.millrace.protocol.Refusal;
 import dev.millrace.sink.CommitLog;
 import dev.millrace.sink.OutputTopics;
 import java.util.ArrayList;
@@ -110,7 +110,7 @@ public final class Plan {
     public List<SourceSpec> sources() {
         Set<String> tables = tableTopics();
         return graph.sources().stream()
-                .map(source -> tables.contains(source.topic()) ? source.holdingTable() : source)
+                .map(source -> source.holdingTable(tables.contains(source.topic())))
                 .toList();
     }
 

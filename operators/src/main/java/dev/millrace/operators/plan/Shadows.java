@@ -13,6 +13,7 @@ import dev.millrace.protocol.Refusal;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,19 @@ public final class Shadows {
 
     public static String topic(String live, String as) {
         return live + "." + as;
+    }
+
+    /** @throws Refusal if {@code as} cannot name a replay of the chain */
+    public static void requireName(String chain, String as) {
+        try {
+            Checks.chainName(as);
+            Checks.chainName(topic(chain, as));
+        } catch (IllegalArgumentException e) {
+            throw new Refusal("--as is wrong: " + e.getMessage(), e);
+        }
+        if (Stream.of(".commits", ".dead-letters").anyMatch(topic(chain, as)::endsWith)) {
+            throw new Refusal("--as cannot be '%s', since chains name their own topics that way.".formatted(as));
+        }
     }
 
     /** @throws Refusal if a shadow's name is too long, or is that of a topic of the chain */

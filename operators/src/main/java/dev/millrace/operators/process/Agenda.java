@@ -6,9 +6,9 @@ import dev.millrace.operators.operator.ListCodec;
 import dev.millrace.operators.operator.StateView;
 import dev.millrace.operators.operator.SubKey;
 import dev.millrace.state.codec.Codec;
-import dev.millrace.state.keyed.StateBackend;
 import dev.millrace.state.keyed.StateTable;
 import dev.millrace.state.keyed.TableSpec;
+import dev.millrace.state.keyed.TableStore;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -72,7 +72,7 @@ final class Agenda<E> {
     private final Comparator<? super E> order;
 
     /** @param order items that it does not tell apart stay in the order in which they were added */
-    Agenda(StateBackend state, Tables<E> tables, Comparator<? super E> order) {
+    Agenda(TableStore state, Tables<E> tables, Comparator<? super E> order) {
         moments = new Slices<>(state.table(tables.moments()));
         pages = state.table(tables.pages());
         this.order = order;

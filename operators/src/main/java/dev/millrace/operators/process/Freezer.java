@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.internal.shape.Shape;
 import dev.millrace.api.internal.shape.Shapes;
+import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.state.codec.Codec;
 import java.util.Optional;
 import java.util.function.Function;

@@ -3,14 +3,14 @@ package dev.millrace.operators.process;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.internal.StateSpec;
+import dev.millrace.operators.operator.StateView;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.operators.operator.StateView;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.Codecs;
-import dev.millrace.state.keyed.StateBackend;
 import dev.millrace.state.keyed.StateTable;
 import dev.millrace.state.keyed.TableSpec;
+import dev.millrace.state.keyed.TableStore;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -57,7 +57,7 @@ abstract class KeyedStore<H extends KeyedStore.Head> implements Store {
     record Family(
             StateSpec spec,
             List<TableSpec<?, ?>> tables,
-            Function<StateBackend, KeyedStore<?>> open,
+            Function<TableStore, KeyedStore<?>> open,
             Consumer<StateView> show) {}
 
     final StateTable<Object, H> heads;
@@ -66,7 +66,7 @@ abstract class KeyedStore<H extends KeyedStore.Head> implements Store {
     private final long sweepEveryMillis;
     private final boolean byClock;
 
-    KeyedStore(StateSpec spec, StateBackend state, TableSpec<Object, H> heads, TableSpec<Object, Boolean> sweeps) {
+    KeyedStore(StateSpec spec, TableStore state, TableSpec<Object, H> heads, TableSpec<Object, Boolean> sweeps) {
         this.heads = state.table(heads);
         this.sweeps = new Slices<>(state.table(sweeps));
         ttlMillis = spec.ttlMillis();

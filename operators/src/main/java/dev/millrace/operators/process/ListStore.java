@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.internal.StateSpec;
 import dev.millrace.operators.operator.SubKey;
 import dev.millrace.state.codec.Codec;
-import dev.millrace.state.keyed.StateBackend;
 import dev.millrace.state.keyed.StateTable;
 import dev.millrace.state.keyed.TableSpec;
+import dev.millrace.state.keyed.TableStore;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,7 @@ final class ListStore extends KeyedStore<ListStore.Extent> {
 
     private ListStore(
             StateSpec spec,
-            StateBackend state,
+            TableStore state,
             TableSpec<Object, Extent> extents,
             TableSpec<SubKey, Page> pages,
             TableSpec<Object, Boolean> sweeps,

@@ -3,15 +3,15 @@ package dev.millrace.operators.process;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.internal.StateSpec;
-import dev.millrace.protocol.bytes.ByteReader;
-import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.operators.operator.SubKey;
+import dev.millrace.protocol.bytes.ByteReader;
+import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.KeyCodec;
-import dev.millrace.state.keyed.StateBackend;
 import dev.millrace.state.keyed.StateTable;
 import dev.millrace.state.keyed.TableSpec;
+import dev.millrace.state.keyed.TableStore;
 import java.lang.invoke.MethodType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +57,7 @@ final class MapStore extends KeyedStore<MapStore.Ends> {
     private final KeyCodec<Object> parts;
     private final Freezer freezer;
 
-    private MapStore(StateSpec spec, StateBackend state, Tables tables, KeyCodec<Object> parts, Freezer freezer) {
+    private MapStore(StateSpec spec, TableStore state, Tables tables, KeyCodec<Object> parts, Freezer freezer) {
         super(spec, state, tables.ends, tables.sweeps);
         links = state.table(tables.links);
         partType = MethodType.methodType(spec.keyType()).wrap().returnType();

@@ -4,9 +4,9 @@ import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.operators.operator.SubKey;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.KeyCodec;
-import dev.millrace.state.keyed.StateBackend;
 import dev.millrace.state.keyed.StateTable;
 import dev.millrace.state.keyed.TableSpec;
+import dev.millrace.state.keyed.TableStore;
 import java.util.Comparator;
 import java.util.List;
 
@@ -56,7 +56,7 @@ final class Timers {
     private final Agenda<Object> eventAgenda;
     private final Agenda<Object> clockAgenda;
 
-    Timers(StateBackend state, Tables tables) {
+    Timers(TableStore state, Tables tables) {
         Comparator<Object> byName = Comparator.comparing(String.class::cast);
         timers = state.table(tables.timers());
         eventAgenda = new Agenda<>(state, tables.byEvent(), byName);

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.Value;
 import dev.millrace.api.internal.StateSpec;
 import dev.millrace.state.codec.Codec;
-import dev.millrace.state.keyed.StateBackend;
 import dev.millrace.state.keyed.TableSpec;
+import dev.millrace.state.keyed.TableStore;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ final class ValueStore extends KeyedStore<ValueStore.Cell> {
 
     private ValueStore(
             StateSpec spec,
-            StateBackend state,
+            TableStore state,
             TableSpec<Object, Cell> cells,
             TableSpec<Object, Boolean> sweeps,
             Freezer freezer) {

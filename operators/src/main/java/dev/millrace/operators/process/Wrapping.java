@@ -1,8 +1,8 @@
 package dev.millrace.operators.process;
 
+import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.state.codec.Codec;
 import java.util.function.BiConsumer;
 import java.util.function.Function;

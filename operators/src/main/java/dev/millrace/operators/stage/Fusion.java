@@ -1,20 +1,17 @@
 package dev.millrace.operators.stage;
 
 import dev.millrace.api.internal.Operation;
-import dev.millrace.api.internal.Routing;
 import dev.millrace.api.internal.Step;
 import dev.millrace.api.internal.TopicSpec;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.Receiver;
 import dev.millrace.protocol.Skips;
 import dev.millrace.protocol.StepContext;
-import dev.millrace.operators.operator.Operator;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.sink.OutputTopics;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 
 /** Joins the stateless steps that follow one task's head into direct calls, ending in shuffles and topic writers. */
 public final class Fusion {

@@ -2,9 +2,9 @@ package dev.millrace.operators.stage;
 
 import dev.millrace.api.Unavailable;
 import dev.millrace.api.internal.Operation;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Retryable;
-import dev.millrace.operators.plan.Plan;
 import java.util.Objects;
 
 /** Asks every output's formats whether they can write, which for Avro settles the schemas with the registry. */

@@ -6,12 +6,12 @@ import dev.millrace.api.Unavailable;
 import dev.millrace.api.Window;
 import dev.millrace.api.internal.Operation;
 import dev.millrace.api.internal.RowKey;
+import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Retryable;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.protocol.log.Cluster;
-import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.state.codec.KeyCodec;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,18 +43,18 @@ public final class UpsertKeys {
 
     /** Takes over a checkpoint's samples, less those of topics that have since been deleted. */
     public UpsertKeys restore(List<byte[]> stored, Cluster cluster) {
-        List<Sample> all = stored.stream().map(UpsertKeys::decode).toList();
-        if (!all.isEmpty()) {
-            Map<String, Cluster.TopicInfo> found = cluster.describe(writes.stream()
-                    .map(write -> write.topic().name())
-                    .distinct()
-                    .toList());
-            for (Sample sample : all) {
-                Cluster.TopicInfo now = found.get(sample.topic());
-                if (writesTo(sample.topic()).isEmpty()
-                        || (now != null && now.id().equals(sample.topicId()))) {
-                    add(sample);
-                }
+        List<String> topics =
+                writes.stream().map(write -> write.topic().name()).distinct().toList();
+        return stored.isEmpty() ? this : restore(stored, cluster.describe(topics));
+    }
+
+    /** @param found the upsert topics as they are now */
+    public UpsertKeys restore(List<byte[]> stored, Map<String, Cluster.TopicInfo> found) {
+        for (byte[] bytes : stored) {
+            Sample sample = decode(bytes);
+            Cluster.TopicInfo now = found.get(sample.topic());
+            if (writesTo(sample.topic()).isEmpty() || (now != null && now.id().equals(sample.topicId()))) {
+                add(sample);
             }
         }
         return this;

@@ -5,6 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.internal.Bounds;
 import dev.millrace.api.internal.WindowSpec;
 import dev.millrace.api.internal.Withdrawal;
+import dev.millrace.operators.operator.LateRecords;
+import dev.millrace.operators.operator.Operator;
+import dev.millrace.operators.operator.OperatorContext;
+import dev.millrace.operators.operator.SubKey;
 import dev.millrace.protocol.EventTime;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.Receiver;
@@ -12,12 +16,8 @@ import dev.millrace.protocol.StepContext;
 import dev.millrace.protocol.agent.Clock;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.operators.operator.LateRecords;
-import dev.millrace.operators.operator.Operator;
-import dev.millrace.operators.operator.OperatorContext;
-import dev.millrace.operators.operator.SubKey;
-import dev.millrace.state.keyed.StateBackend;
 import dev.millrace.state.keyed.StateTable;
+import dev.millrace.state.keyed.TableStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -59,7 +59,7 @@ final class GeneralOperator<B> implements Operator {
         this.plan = plan;
         spec = plan.spec;
         holder = plan.holding.open(context);
-        StateBackend state = context.state();
+        TableStore state = context.state();
         windows = state.table(plan.windowTable);
         eventTimers = new Agenda<>(state.table(plan.eventTimerTable));
         clockTimers = new Agenda<>(state.table(plan.clockTimerTable));
@@ -75,7 +75,7 @@ final class GeneralOperator<B> implements Operator {
                 spec.trigger() == null ? null : new TriggerRunner(spec.trigger().trigger(), states, this::now);
         for (byte[] stored : context.restored()) {
             ByteReader in = new ByteReader(stored);
-            passed = Math.max(passed, in.readSigned());
+            passed = Math.max(passed, Math.min(in.readSigned(), context.restoredWatermark()));
             nowMillis = Math.max(nowMillis, in.readSigned());
         }
     }

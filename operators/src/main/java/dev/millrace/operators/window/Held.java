@@ -1,8 +1,8 @@
 package dev.millrace.operators.window;
 
+import dev.millrace.operators.operator.Timed;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.operators.operator.Timed;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.IncompatibleSchema;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.millrace.operators.window;
 
 import dev.millrace.api.Reject;
-import dev.millrace.protocol.Booking;
-import dev.millrace.protocol.Origin;
-import dev.millrace.protocol.StepContext;
 import dev.millrace.operators.measure.Accumulator;
 import dev.millrace.operators.measure.Measures;
 import dev.millrace.operators.measure.Sample;
+import dev.millrace.protocol.Booking;
+import dev.millrace.protocol.Origin;
+import dev.millrace.protocol.StepContext;
 import org.jspecify.annotations.Nullable;
 
 /** What an operator is about to add to its accumulators: one record, or a {@link Partial}. Owned by one task. */

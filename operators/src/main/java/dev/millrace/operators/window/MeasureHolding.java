@@ -1,10 +1,10 @@
 package dev.millrace.operators.window;
 
-import dev.millrace.protocol.Origin;
 import dev.millrace.operators.measure.Accumulator;
 import dev.millrace.operators.measure.Measures;
 import dev.millrace.operators.operator.OperatorContext;
 import dev.millrace.operators.operator.StateView;
+import dev.millrace.protocol.Origin;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.keyed.TableSpec;
 import java.util.List;

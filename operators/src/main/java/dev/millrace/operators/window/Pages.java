@@ -3,11 +3,11 @@ package dev.millrace.operators.window;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.internal.Bounds;
-import dev.millrace.protocol.bytes.ByteReader;
-import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.operators.operator.ListCodec;
 import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.operators.operator.SubKey;
+import dev.millrace.protocol.bytes.ByteReader;
+import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.Codecs;
 import dev.millrace.state.keyed.StateTable;

@@ -1,10 +1,10 @@
 package dev.millrace.operators.window;
 
-import dev.millrace.protocol.EventTime;
-import dev.millrace.protocol.Origin;
 import dev.millrace.operators.measure.Measures;
 import dev.millrace.operators.measure.Sample;
 import dev.millrace.operators.operator.Combiner;
+import dev.millrace.protocol.EventTime;
+import dev.millrace.protocol.Origin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;

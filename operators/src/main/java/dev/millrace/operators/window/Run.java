@@ -1,8 +1,8 @@
 package dev.millrace.operators.window;
 
+import dev.millrace.operators.measure.Accumulator;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.operators.measure.Accumulator;
 import dev.millrace.state.codec.Codec;
 import java.util.Arrays;
 import java.util.function.Function;

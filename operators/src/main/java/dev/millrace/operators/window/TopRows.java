@@ -3,14 +3,10 @@ package dev.millrace.operators.window;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.Row;
+import dev.millrace.api.Window;
 import dev.millrace.api.internal.Bounds;
+import dev.millrace.api.internal.Step;
 import dev.millrace.api.internal.Top;
-import dev.millrace.protocol.Booking;
-import dev.millrace.protocol.Origin;
-import dev.millrace.protocol.Receiver;
-import dev.millrace.protocol.StepContext;
-import dev.millrace.protocol.bytes.ByteReader;
-import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.operators.measure.Figures;
 import dev.millrace.operators.measure.MeasuredRow;
 import dev.millrace.operators.measure.Measures;
@@ -22,6 +18,12 @@ import dev.millrace.operators.operator.OperatorPlan;
 import dev.millrace.operators.operator.StateView;
 import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.operators.operator.SubKey;
+import dev.millrace.protocol.Booking;
+import dev.millrace.protocol.Origin;
+import dev.millrace.protocol.Receiver;
+import dev.millrace.protocol.StepContext;
+import dev.millrace.protocol.bytes.ByteReader;
+import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.Codecs;
 import dev.millrace.state.codec.KeyCodec;
@@ -108,6 +110,24 @@ final class TopRows implements OperatorPlan {
         view.forKey(finalTable, (end, same, best) -> best.forEach(one -> show.accept("final row", one)));
         view.forKey(leaderTable, (end, same, best) -> best.forEach(one -> show.accept("leader", one)));
         view.forKey(bucketTable, (end, bucket, rows) -> rows.values().forEach(one -> show.accept("latest row", one)));
+    }
+
+    @Override
+    public Codec<Object> inputCodec(Step step, int input) {
+        Codec<Figures> figures = measures.resultsCodec();
+        return StepCodecs.inFlight(
+                MeasuredRow.class,
+                keys.schema() + " with " + figures.schema(),
+                (row, out) -> {
+                    keys.write(row.key(), out);
+                    Window window = row.window();
+                    out.writeSigned(window.startMillis())
+                            .writeSigned(window.endMillis())
+                            .writeBoolean(window.isFinal());
+                    figures.write(row.results(), out);
+                },
+                in -> measures.row(
+                        keys.read(in), new Span(in.readSigned(), in.readSigned(), in.readBoolean()), figures.read(in)));
     }
 
     @Override

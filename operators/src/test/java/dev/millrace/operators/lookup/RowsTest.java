@@ -2,11 +2,11 @@ package dev.millrace.operators.lookup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.operators.operator.ListCodec;
+import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.protocol.log.Partition;
-import dev.millrace.operators.operator.ListCodec;
-import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.state.codec.Codecs;
 import dev.millrace.state.codec.KeyCodec;
 import dev.millrace.state.heap.HeapBackend;

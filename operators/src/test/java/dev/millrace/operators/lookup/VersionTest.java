@@ -2,9 +2,9 @@ package dev.millrace.operators.lookup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.state.codec.Codec;
 import java.util.List;
 import org.junit.jupiter.api.Test;

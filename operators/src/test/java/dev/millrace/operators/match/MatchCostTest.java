@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.api.Flow;
 import dev.millrace.api.Joined;
-import dev.millrace.protocol.EventTime;
 import dev.millrace.operators.match.Rig.Item;
+import dev.millrace.protocol.EventTime;
 import dev.millrace.state.codec.KeyGroups;
 import java.time.Duration;
 import java.util.stream.LongStream;

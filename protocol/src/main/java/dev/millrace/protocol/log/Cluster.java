@@ -1,5 +1,6 @@
 package dev.millrace.protocol.log;
 
+import dev.millrace.protocol.Refusal;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -79,5 +80,16 @@ public interface Cluster extends AutoCloseable {
      * @param maxTransactionTimeout empty if this client may not read the broker's configuration
      * @param warnings known faults of this broker's version
      */
-    record Facts(Optional<Duration> maxTransactionTimeout, List<String> warnings) {}
+    record Facts(Optional<Duration> maxTransactionTimeout, List<String> warnings) {
+        /** @throws Refusal if the broker is known to allow less */
+        public void requireAllows(Duration transactionTimeout) {
+            maxTransactionTimeout
+                    .filter(max -> transactionTimeout.compareTo(max) > 0)
+                    .ifPresent(max -> {
+                        throw new Refusal(
+                                "--transaction-timeout is %d ms, but the broker's transaction.max.timeout.ms is %d."
+                                        .formatted(transactionTimeout.toMillis(), max.toMillis()));
+                    });
+        }
+    }
 }

@@ -1,23 +1,17 @@
 package dev.millrace.runtime.internal;
 
-import dev.millrace.protocol.CommitRecord;
 import dev.millrace.operators.RealKafka;
+import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.agent.Clock;
 import dev.millrace.protocol.agent.PlatformThreads;
 import dev.millrace.protocol.agent.Threads;
-import dev.millrace.protocol.client.AdminCluster;
 import dev.millrace.protocol.client.ClientSettings;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.Kafka;
-import dev.millrace.protocol.log.LogReader;
-import dev.millrace.protocol.log.LogWriter;
 import dev.millrace.sink.CommitLog;
-import dev.millrace.sink.ProducerLogWriter;
-import dev.millrace.source.ConsumerLogReader;
 import dev.millrace.state.store.DirectoryStore;
 import dev.millrace.state.store.Store;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -29,7 +23,8 @@ public record Environment(Clock clock, Threads threads, Kafka kafka, Store store
     }
 
     public static Environment real(ClientSettings clients, Store store) {
-        return new Environment(Clock.SYSTEM, new PlatformThreads(Thread::new), new RealKafka(clients), store, UUID::randomUUID);
+        return new Environment(
+                Clock.SYSTEM, new PlatformThreads(Thread::new), new RealKafka(clients), store, UUID::randomUUID);
     }
 
     /** Of any chain, without waiting for a transaction that is open. Empty if it has none. */

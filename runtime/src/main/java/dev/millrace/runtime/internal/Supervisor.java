@@ -3,6 +3,8 @@ package dev.millrace.runtime.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.internal.Graph;
+import dev.millrace.operators.plan.Plan;
+import dev.millrace.operators.stage.StepFailure;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Retryable;
 import dev.millrace.protocol.agent.Agent;
@@ -13,8 +15,6 @@ import dev.millrace.protocol.log.Cluster;
 import dev.millrace.runtime.internal.commit.Attempt;
 import dev.millrace.runtime.internal.commit.Claim;
 import dev.millrace.runtime.internal.monitor.Monitor;
-import dev.millrace.operators.plan.Plan;
-import dev.millrace.operators.stage.StepFailure;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

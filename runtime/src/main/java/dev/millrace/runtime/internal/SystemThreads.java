@@ -4,17 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.protocol.agent.Agent;
 import dev.millrace.protocol.agent.PlatformThreads;
-import dev.millrace.protocol.agent.Signal;
-import dev.millrace.protocol.agent.Threads;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Runs a command's main thread, and says what becomes of the process if a thread dies. */

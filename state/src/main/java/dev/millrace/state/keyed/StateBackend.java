@@ -5,10 +5,7 @@ import dev.millrace.state.codec.KeyGroups;
 import java.util.List;
 
 /** The tables of one task. Restored before the task starts, and then owned by its thread. */
-public interface StateBackend extends AutoCloseable {
-    /** Returns the same table for the same name. */
-    <K, V> StateTable<K, V> table(TableSpec<K, V> spec);
-
+public interface StateBackend extends TableStore, AutoCloseable {
     /**
      * Applies the part of a stored section that concerns this task's key groups.
      *

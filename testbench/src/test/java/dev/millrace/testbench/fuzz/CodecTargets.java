@@ -12,9 +12,9 @@ import static dev.millrace.testbench.fuzz.Bytes.text;
 import static dev.millrace.testbench.fuzz.Bytes.written;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.MalformedBytes;
-import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.Codecs;
 import dev.millrace.state.codec.IncompatibleSchema;

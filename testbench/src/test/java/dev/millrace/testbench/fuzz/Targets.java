@@ -1,10 +1,10 @@
 package dev.millrace.testbench.fuzz;
 
 import dev.millrace.formats.internal.avro.WriterSchemaTarget;
-import dev.millrace.runtime.internal.cli.OptionTargets;
+import dev.millrace.operators.measure.SketchTarget;
+import dev.millrace.options.OptionTargets;
 import dev.millrace.runtime.internal.inspect.stored.KeyTextTarget;
 import dev.millrace.runtime.internal.kept.NoteTarget;
-import dev.millrace.runtime.internal.measure.SketchTarget;
 import dev.millrace.runtime.internal.promote.JournalTarget;
 import dev.millrace.runtime.internal.replay.ReplayTargets;
 import dev.millrace.state.checkpoint.CheckpointTargets;

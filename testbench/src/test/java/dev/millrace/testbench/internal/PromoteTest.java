@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.api.internal.Graph;
+import dev.millrace.options.OffsetList;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.From;
 import dev.millrace.protocol.Refusal;
@@ -22,7 +23,6 @@ import dev.millrace.runtime.internal.kept.KeptCheckpoints;
 import dev.millrace.runtime.internal.promote.Discard;
 import dev.millrace.runtime.internal.promote.Effect;
 import dev.millrace.runtime.internal.promote.Promotion;
-import dev.millrace.options.OffsetList;
 import dev.millrace.runtime.internal.replay.Replay;
 import dev.millrace.runtime.internal.replay.Request;
 import dev.millrace.runtime.internal.replay.Start;

@@ -7,14 +7,14 @@ import dev.millrace.api.Processor;
 import dev.millrace.api.State;
 import dev.millrace.api.Value;
 import dev.millrace.api.internal.Graph;
+import dev.millrace.operators.operator.Operator;
+import dev.millrace.operators.operator.OperatorContext;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.DeadLetterReason;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.Receiver;
 import dev.millrace.protocol.StepContext;
 import dev.millrace.protocol.agent.Clock;
-import dev.millrace.operators.operator.Operator;
-import dev.millrace.operators.operator.OperatorContext;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.state.codec.Codecs;
 import dev.millrace.state.codec.KeyCodec;
 import dev.millrace.state.heap.HeapBackend;
@@ -159,6 +159,11 @@ class ProcessSpaceTest {
         @Override
         public int parallelism() {
             return 1;
+        }
+
+        @Override
+        public long restoredWatermark() {
+            return Long.MIN_VALUE;
         }
 
         @Override

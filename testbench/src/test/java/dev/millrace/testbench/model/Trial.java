@@ -8,24 +8,34 @@ import dev.millrace.api.Format;
 import dev.millrace.formats.Json;
 import dev.millrace.protocol.Until;
 import dev.millrace.protocol.log.InputRecord;
+import dev.millrace.protocol.log.OutputRecord;
 import dev.millrace.runtime.internal.Outcome;
 import dev.millrace.runtime.internal.monitor.Ledger;
+import dev.millrace.testbench.internal.OtherEngine;
 import dev.millrace.testbench.internal.Simulation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
+import java.util.ServiceLoader;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Runs a chain over a log in a {@link Simulation}, and reads what it committed. */
 final class Trial implements AutoCloseable {
+    /** Present when another module runs these tests. */
+    static final Optional<OtherEngine> OTHER_ENGINE =
+            ServiceLoader.load(OtherEngine.class).findFirst();
+
     final Simulation simulation;
     private final Chain chain;
     private final Random random;
     private final Random storageRandom;
     private final Storage home;
+    private Function<String, List<InputRecord>> committed;
     private boolean started;
 
     /** For a test that goes step by step. It has created the log's topics and started nothing. */
@@ -38,6 +48,7 @@ final class Trial implements AutoCloseable {
         storageRandom = new Random(new SplittableRandom(seed).nextLong());
         this.chain = chain;
         simulation = new Simulation(seed);
+        committed = simulation.cluster()::read;
         simulation.watch();
         random = new Random(~seed);
         use(home);
@@ -46,6 +57,9 @@ final class Trial implements AutoCloseable {
 
     /** Runs the whole log, and closes every window. Three seeds in a row give each regime every {@link Storage}. */
     static Trial run(Chain chain, Log log, long seed, Regime regime) {
+        if (OTHER_ENGINE.isPresent()) {
+            return runOn(OTHER_ENGINE.get(), chain, log, seed, regime);
+        }
         Trial trial = new Trial(
                 chain, log, seed, Storage.of(seed + List.of(Regime.values()).indexOf(regime)));
         if (regime != Regime.BACKLOG) {
@@ -68,6 +82,17 @@ final class Trial implements AutoCloseable {
             trial.runAWhile();
         }
         trial.finish();
+        return trial;
+    }
+
+    private static Trial runOn(OtherEngine engine, Chain chain, Log log, long seed, Regime regime) {
+        List<OutputRecord> input = log.entries.stream()
+                .map(entry ->
+                        new OutputRecord(entry.topic(), entry.partition(), null, Json.write(entry.event()), List.of()))
+                .toList();
+        var outputs = engine.run(chain, log.topics, log.partitions, input, regime == Regime.BACKLOG ? 0 : 2, seed);
+        Trial trial = new Trial(chain, log, seed, Storage.HEAP);
+        trial.committed = outputs::get;
         return trial;
     }
 
@@ -99,7 +124,7 @@ final class Trial implements AutoCloseable {
     <T> List<T> read(String topic, Class<T> type) {
         Format<T> format = Json.of(type);
         List<T> values = new ArrayList<>();
-        simulation.cluster().read(topic).forEach(record -> format.decode(record, values::add));
+        committed.apply(topic).forEach(record -> format.decode(record, values::add));
         return values;
     }
 
@@ -107,7 +132,7 @@ final class Trial implements AutoCloseable {
     <T> List<T> latest(String topic, Class<T> type) {
         Format<T> format = Json.of(type);
         Map<String, T> latest = new LinkedHashMap<>();
-        for (InputRecord record : simulation.cluster().read(topic)) {
+        for (InputRecord record : committed.apply(topic)) {
             String key = new String(record.key(), UTF_8);
             if (record.value() == null) {
                 latest.remove(key);
@@ -120,7 +145,7 @@ final class Trial implements AutoCloseable {
 
     /** Each as "REASON TOPIC/PARTITION@OFFSET". */
     List<String> deadLetters() {
-        return simulation.cluster().read(Simulation.NAME + ".dead-letters").stream()
+        return committed.apply(Simulation.NAME + ".dead-letters").stream()
                 .map(letter -> "%s %s/%s@%s"
                         .formatted(Stream.of("reason", "topic", "partition", "offset")
                                 .map(name -> letter.header("millrace." + name))

@@ -1,8 +1,8 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Flag;
-import dev.millrace.options.Option;
 
+import dev.millrace.options.Flag;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Option;
 import dev.millrace.runtime.internal.Outcome;
 import dev.millrace.runtime.internal.commit.Check;
 import dev.millrace.runtime.internal.print.Printer;

@@ -1,9 +1,9 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.StopSignal;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Arguments;
 
 import dev.millrace.api.Pipeline;
+import dev.millrace.options.Arguments;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.StopSignal;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Retryable;
 import dev.millrace.protocol.bytes.MalformedBytes;

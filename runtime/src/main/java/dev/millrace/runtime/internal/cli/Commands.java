@@ -1,8 +1,8 @@
 package dev.millrace.runtime.internal.cli;
 
-import java.util.List;
 import dev.millrace.api.Pipeline;
 import dev.millrace.options.Arguments;
+import java.util.List;
 
 /** Every command, in the order of the help. */
 final class Commands {

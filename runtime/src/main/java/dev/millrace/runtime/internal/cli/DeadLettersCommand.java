@@ -1,9 +1,9 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Flag;
-import dev.millrace.options.Value;
 
 import dev.millrace.api.internal.Graph;
+import dev.millrace.options.Flag;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Value;
 import dev.millrace.protocol.DeadLetterReason;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.runtime.internal.inspect.topics.Coverage;

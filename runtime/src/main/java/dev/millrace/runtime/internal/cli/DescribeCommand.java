@@ -1,7 +1,7 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Flag;
 
+import dev.millrace.options.Flag;
+import dev.millrace.options.Invocation;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.runtime.internal.inspect.graph.Mermaid;
 import dev.millrace.runtime.internal.inspect.graph.Outline;

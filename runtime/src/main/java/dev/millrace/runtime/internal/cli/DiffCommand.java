@@ -1,9 +1,9 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Flag;
-import dev.millrace.options.Value;
-import dev.millrace.options.Option;
 
+import dev.millrace.options.Flag;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Option;
+import dev.millrace.options.Value;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.runtime.internal.Environment;

@@ -1,7 +1,7 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Flag;
 
+import dev.millrace.options.Flag;
+import dev.millrace.options.Invocation;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.runtime.internal.print.Printer;
 import dev.millrace.runtime.internal.promote.Discard;

@@ -1,8 +1,8 @@
 package dev.millrace.runtime.internal.cli;
+
+import dev.millrace.options.Option;
 import dev.millrace.options.Value;
 import dev.millrace.options.Values;
-import dev.millrace.options.Option;
-
 import dev.millrace.protocol.Refusal;
 import dev.millrace.runtime.internal.upgrade.Edit;
 import java.util.ArrayList;

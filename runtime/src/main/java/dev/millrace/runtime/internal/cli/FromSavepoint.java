@@ -1,13 +1,13 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Flag;
 
+import dev.millrace.operators.plan.Plan;
+import dev.millrace.options.Flag;
+import dev.millrace.options.Invocation;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Outcome;
 import dev.millrace.runtime.internal.kept.SavepointName;
 import dev.millrace.runtime.internal.kept.SavepointStart;
-import dev.millrace.operators.plan.Plan;
 import java.util.Optional;
 
 /** The flag of {@code run} that starts a new name from a savepoint. */

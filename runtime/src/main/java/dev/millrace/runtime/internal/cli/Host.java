@@ -1,6 +1,6 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.StopSignal;
 
+import dev.millrace.options.StopSignal;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.state.store.Store;
 import dev.millrace.state.store.TimedStore;

@@ -1,16 +1,16 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
+
+import dev.millrace.operators.RealKafka;
 import dev.millrace.options.Flag;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Option;
 import dev.millrace.options.Value;
 import dev.millrace.options.Values;
-import dev.millrace.options.Option;
-
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.agent.Clock;
 import dev.millrace.protocol.client.ClientSettings;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.Kafka;
-import dev.millrace.operators.RealKafka;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Outcome;
 import dev.millrace.runtime.internal.print.Printer;

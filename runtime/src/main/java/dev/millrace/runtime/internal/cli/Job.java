@@ -1,12 +1,12 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Value;
-import dev.millrace.options.Values;
-import dev.millrace.options.SkipOption;
-import dev.millrace.options.Option;
 
 import dev.millrace.api.Chain;
 import dev.millrace.api.internal.Graph;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Option;
+import dev.millrace.options.SkipOption;
+import dev.millrace.options.Value;
+import dev.millrace.options.Values;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Until;
 import dev.millrace.protocol.client.ClientSettings;

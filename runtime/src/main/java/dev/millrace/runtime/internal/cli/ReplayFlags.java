@@ -1,17 +1,17 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Flag;
-import dev.millrace.options.Value;
-import dev.millrace.options.Values;
-import dev.millrace.options.Option;
 
 import dev.millrace.api.internal.SourceSpec;
 import dev.millrace.api.internal.TopicSpec;
+import dev.millrace.options.Flag;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.OffsetList;
+import dev.millrace.options.Option;
+import dev.millrace.options.Value;
+import dev.millrace.options.Values;
 import dev.millrace.protocol.From;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Until;
 import dev.millrace.protocol.log.Partition;
-import dev.millrace.options.OffsetList;
 import dev.millrace.runtime.internal.replay.Request;
 import dev.millrace.runtime.internal.replay.Start;
 import dev.millrace.runtime.internal.replay.Stop;

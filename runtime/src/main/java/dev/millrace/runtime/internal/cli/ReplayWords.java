@@ -1,10 +1,10 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Values;
-import dev.millrace.options.Option;
 
 import dev.millrace.api.internal.Durations;
 import dev.millrace.api.internal.Graph;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Option;
+import dev.millrace.options.Values;
 import dev.millrace.runtime.internal.inspect.topics.CommandWords;
 import dev.millrace.runtime.internal.print.Plain;
 import java.io.File;

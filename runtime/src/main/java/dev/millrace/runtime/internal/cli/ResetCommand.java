@@ -1,9 +1,10 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Flag;
-import dev.millrace.options.Value;
-import dev.millrace.options.Option;
 
+import dev.millrace.operators.plan.Plan;
+import dev.millrace.options.Flag;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.Option;
+import dev.millrace.options.Value;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Cluster;
@@ -11,7 +12,6 @@ import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.commit.Reset;
 import dev.millrace.runtime.internal.kept.SavepointName;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.runtime.internal.replay.Replay;
 import dev.millrace.sink.CommitLog;
 import java.io.PrintStream;

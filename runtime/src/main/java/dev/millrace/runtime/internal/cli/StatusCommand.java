@@ -1,7 +1,7 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Flag;
 
+import dev.millrace.options.Flag;
+import dev.millrace.options.Invocation;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.inspect.status.StatusReader;
 import dev.millrace.runtime.internal.inspect.status.StatusText;

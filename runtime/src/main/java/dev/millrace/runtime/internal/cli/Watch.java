@@ -1,9 +1,9 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Value;
-import dev.millrace.options.Values;
-import dev.millrace.options.Option;
 
 import dev.millrace.api.internal.Graph;
+import dev.millrace.options.Option;
+import dev.millrace.options.Value;
+import dev.millrace.options.Values;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Settings;

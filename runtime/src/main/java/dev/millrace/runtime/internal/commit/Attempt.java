@@ -1,8 +1,11 @@
 package dev.millrace.runtime.internal.commit;
-import dev.millrace.operators.stage.SinkFormats;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.operators.cut.Withholding;
+import dev.millrace.operators.plan.Layout;
+import dev.millrace.operators.plan.Plan;
+import dev.millrace.operators.stage.SinkFormats;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Retryable;
 import dev.millrace.protocol.Until;
@@ -17,10 +20,7 @@ import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Observer;
 import dev.millrace.runtime.internal.Settings;
-import dev.millrace.operators.cut.Withholding;
 import dev.millrace.runtime.internal.monitor.Monitor;
-import dev.millrace.operators.plan.Layout;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.runtime.internal.task.Dataflow;
 import dev.millrace.runtime.internal.task.KeyedStates;
 import dev.millrace.sink.OutputTopics;

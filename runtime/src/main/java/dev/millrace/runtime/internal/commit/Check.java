@@ -1,13 +1,13 @@
 package dev.millrace.runtime.internal.commit;
 
 import dev.millrace.api.internal.Graph;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Settings;
 import dev.millrace.runtime.internal.kept.LastCheckpoint;
 import dev.millrace.runtime.internal.kept.Seed;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.runtime.internal.upgrade.Finding;
 import dev.millrace.runtime.internal.upgrade.Upgrade;
 import dev.millrace.runtime.internal.upgrade.Verdict;

@@ -2,12 +2,12 @@ package dev.millrace.runtime.internal.commit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.operators.plan.Layout;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.Retryable;
 import dev.millrace.protocol.agent.Agent;
 import dev.millrace.protocol.agent.Clock;
 import dev.millrace.runtime.internal.Settings;
-import dev.millrace.operators.plan.Layout;
 import dev.millrace.runtime.internal.task.Barrier;
 import dev.millrace.runtime.internal.task.Dataflow;
 import dev.millrace.runtime.internal.task.SinkMessage;

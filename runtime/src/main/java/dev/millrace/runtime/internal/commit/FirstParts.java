@@ -27,7 +27,9 @@ final class FirstParts {
         if (from instanceof From.Earliest) {
             return Parts.of(first, Layout.of(plan));
         }
-        Cut cut = from instanceof Cut known ? known : Cuts.survey(first.offsets(), false, plan, environment.kafka(), cluster, environment.clock());
+        Cut cut = from instanceof Cut known
+                ? known
+                : Cuts.survey(first.offsets(), false, plan, environment.kafka(), cluster, environment.clock());
         Withholding withholding = new Withholding(plan, cut);
         if (!(from instanceof Cut)) {
             withholding.describe().forEach(line -> LOG.info("--from leaves out input, so this is withheld: {}.", line));

@@ -1,11 +1,11 @@
 package dev.millrace.runtime.internal.commit;
 
+import dev.millrace.operators.plan.Layout;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.protocol.bytes.MalformedBytes;
-import dev.millrace.operators.plan.Layout;
 import dev.millrace.source.InputState;
 import dev.millrace.state.checkpoint.Manifest;
 import java.util.ArrayList;

@@ -6,10 +6,10 @@ import static dev.millrace.protocol.log.Acl.Operation.READ;
 import static dev.millrace.protocol.log.Acl.Operation.WRITE;
 
 import dev.millrace.api.internal.SourceSpec;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Acl;
 import dev.millrace.protocol.log.Cluster;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.sink.CommitLog;
 import dev.millrace.sink.OutputTopics;
 import java.util.ArrayList;

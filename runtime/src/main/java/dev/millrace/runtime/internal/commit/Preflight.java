@@ -1,6 +1,8 @@
 package dev.millrace.runtime.internal.commit;
 
 import dev.millrace.api.internal.SourceSpec;
+import dev.millrace.operators.plan.Plan;
+import dev.millrace.operators.stage.UpsertKeys;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Retryable;
@@ -10,8 +12,6 @@ import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Settings;
 import dev.millrace.runtime.internal.kept.LastCheckpoint;
 import dev.millrace.runtime.internal.kept.Seed;
-import dev.millrace.operators.plan.Plan;
-import dev.millrace.operators.stage.UpsertKeys;
 import dev.millrace.runtime.internal.upgrade.Upgrade;
 import dev.millrace.sink.CommitLog;
 import dev.millrace.sink.OutputTopics;
@@ -192,9 +192,6 @@ final class Preflight {
         Cluster.Facts facts = cluster.facts();
         facts.warnings().forEach(LOG::warn);
         Duration wanted = settings.transactionTimeout();
-        facts.maxTransactionTimeout().filter(max -> wanted.compareTo(max) > 0).ifPresent(max -> {
-            throw new Refusal("--transaction-timeout is %d ms, but the broker's transaction.max.timeout.ms is %d."
-                    .formatted(wanted.toMillis(), max.toMillis()));
-        });
+        facts.requireAllows(wanted);
     }
 }

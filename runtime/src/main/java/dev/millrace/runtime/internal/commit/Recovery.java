@@ -1,5 +1,6 @@
 package dev.millrace.runtime.internal.commit;
 
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Cluster;
@@ -7,9 +8,7 @@ import dev.millrace.protocol.log.LogWriter;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Settings;
-import dev.millrace.operators.cut.Cuts;
 import dev.millrace.runtime.internal.kept.KeptCheckpoints;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.runtime.internal.task.KeyedStates;
 import dev.millrace.runtime.internal.upgrade.Upgrade;
 import dev.millrace.sink.CommitLog;

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.internal.SourceSpec;
 import dev.millrace.api.internal.TopicSpec;
+import dev.millrace.operators.cut.Cuts;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.Cut;
 import dev.millrace.protocol.EventTime;
@@ -14,11 +16,9 @@ import dev.millrace.protocol.log.LogWriter;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Settings;
-import dev.millrace.operators.cut.Cuts;
 import dev.millrace.runtime.internal.kept.KeptCheckpoint;
 import dev.millrace.runtime.internal.kept.LastCheckpoint;
 import dev.millrace.runtime.internal.kept.Seed;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.sink.CommitLog;
 import dev.millrace.sink.OutputTopics;
 import dev.millrace.sink.Transactions;
@@ -28,7 +28,6 @@ import dev.millrace.source.OffsetMirror;
 import dev.millrace.state.checkpoint.CheckpointCopy;
 import dev.millrace.state.checkpoint.CheckpointReader;
 import dev.millrace.state.store.Marks;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +35,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 
 /**
@@ -47,9 +45,6 @@ import java.util.stream.Collectors;
  * none of the new files. The commit is the decision, as ever: it is safe to kill and repeat.
  */
 public final class Reset {
-    private static final Duration TOPIC_POLL = Duration.ofMillis(20);
-    private static final int TOPIC_POLLS = 1500;
-
     /** Where the chain is to carry on. */
     public sealed interface Target {
         /** With no state, where {@code --from} says. */
@@ -238,21 +233,12 @@ public final class Reset {
     }
 
     private OutputTopics prepareOutputs() {
-        for (int polls = 0; polls < TOPIC_POLLS; polls++) {
-            if (polls > 1) {
-                LockSupport.parkNanos(TOPIC_POLL.toNanos());
-            }
-            Optional<OutputTopics> outputs = OutputTopics.prepare(
-                    cluster,
-                    settings.name(),
-                    plan.outputs(),
-                    inputs.widestPartitionCount(),
-                    environment.kafka().requestLimitBytes());
-            if (outputs.isPresent()) {
-                return outputs.get();
-            }
-        }
-        throw Retryable.outage("The chain's topics were created, but the cluster does not show them yet.", null);
+        return OutputTopics.await(() -> OutputTopics.prepare(
+                cluster,
+                settings.name(),
+                plan.outputs(),
+                inputs.widestPartitionCount(),
+                environment.kafka().requestLimitBytes()));
     }
 
     private CommitLog commitLog() {

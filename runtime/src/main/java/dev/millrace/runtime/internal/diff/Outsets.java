@@ -1,6 +1,8 @@
 package dev.millrace.runtime.internal.diff;
 
 import dev.millrace.api.internal.SourceSpec;
+import dev.millrace.operators.cut.Withholding;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.Cut;
 import dev.millrace.protocol.EventTime;
@@ -9,10 +11,8 @@ import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.commit.EarlierRows;
-import dev.millrace.operators.cut.Withholding;
 import dev.millrace.runtime.internal.kept.KeptCheckpoint;
 import dev.millrace.runtime.internal.kept.KeptCheckpoints;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.runtime.internal.replay.Baseline;
 import dev.millrace.runtime.internal.replay.Description;
 import dev.millrace.runtime.internal.replay.Replay;

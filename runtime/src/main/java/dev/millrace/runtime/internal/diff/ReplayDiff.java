@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.internal.Graph;
 import dev.millrace.api.internal.TopicSpec;
+import dev.millrace.operators.plan.Plan;
+import dev.millrace.operators.plan.Shadows;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Cluster;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.runtime.internal.print.Plain;
 import dev.millrace.runtime.internal.replay.Description;
 import dev.millrace.runtime.internal.replay.Replay;
-import dev.millrace.operators.plan.Shadows;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.internal.Step;
 import dev.millrace.api.internal.TopicSpec;
+import dev.millrace.operators.plan.Plan;
+import dev.millrace.operators.plan.Shadows;
 import dev.millrace.protocol.EventTime;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.runtime.internal.commit.Parts;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.runtime.internal.replay.Description;
 import dev.millrace.runtime.internal.replay.Replay;
-import dev.millrace.operators.plan.Shadows;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.millrace.runtime.internal.kept;
 
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.runtime.internal.Environment;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.state.store.Marks;
 import java.util.Optional;
 

@@ -1,12 +1,12 @@
 package dev.millrace.runtime.internal.kept;
 
+import dev.millrace.operators.plan.Layout;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.commit.EarlierRows;
 import dev.millrace.runtime.internal.commit.Parts;
-import dev.millrace.operators.plan.Layout;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.source.InputState;
 import dev.millrace.state.checkpoint.CheckpointCopy;
 import dev.millrace.state.checkpoint.CheckpointReader;

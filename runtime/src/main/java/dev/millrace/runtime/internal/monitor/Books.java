@@ -5,9 +5,9 @@ import dev.millrace.api.internal.Operation;
 import dev.millrace.api.internal.ProcessSpec;
 import dev.millrace.api.internal.Routing;
 import dev.millrace.api.internal.Step;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.Booking;
 import dev.millrace.protocol.DeadLetterReason;
-import dev.millrace.operators.plan.Plan;
 import java.util.List;
 import java.util.Map;
 

@@ -3,10 +3,10 @@ package dev.millrace.runtime.internal.monitor;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.EventTime;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.monitor.Status.PartitionStatus;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.source.InputState;
 import dev.millrace.source.InputView;
 import dev.millrace.source.InputView.PartitionView;

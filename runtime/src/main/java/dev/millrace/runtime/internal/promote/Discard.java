@@ -1,5 +1,6 @@
 package dev.millrace.runtime.internal.promote;
 
+import dev.millrace.operators.plan.Shadows;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Retryable;
@@ -9,7 +10,6 @@ import dev.millrace.runtime.internal.Settings;
 import dev.millrace.runtime.internal.commit.Claim;
 import dev.millrace.runtime.internal.replay.Description;
 import dev.millrace.runtime.internal.replay.Replay;
-import dev.millrace.operators.plan.Shadows;
 import dev.millrace.sink.CommitLog;
 import dev.millrace.sink.OutputTopics;
 import dev.millrace.state.store.Marks;

@@ -1,18 +1,17 @@
 package dev.millrace.runtime.internal.replay;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.millrace.operators.cut.Cuts;
+import dev.millrace.operators.cut.Logs;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.Cut;
 import dev.millrace.protocol.From;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Environment;
-import dev.millrace.operators.cut.Cuts;
 import dev.millrace.runtime.internal.kept.KeptCheckpoint;
 import dev.millrace.runtime.internal.kept.KeptCheckpoints;
 import dev.millrace.runtime.internal.kept.Savepoints;
-import dev.millrace.operators.plan.Plan;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -35,16 +34,9 @@ final class Beginnings {
 
     /** For a start with empty state. */
     Cut cut(Start start) {
-        Map<Partition, Long> earliest = logs.earliest();
-        Map<Partition, Long> offsets = logs.earliest();
-        if (start instanceof Start.Offsets chosen) {
-            logs.requireWithin("--from-offsets", chosen.offsets());
-            offsets.putAll(chosen.offsets());
-        } else if (start instanceof Start.Position position && !(position.from() instanceof From.Earliest)) {
-            offsets.putAll(position.from() instanceof From.Timestamp time ? logs.at(time.epochMillis()) : logs.ends());
-        }
-        offsets.replaceAll((partition, offset) ->
-                plan.tableTopics().contains(partition.topic()) ? requireNonNull(earliest.get(partition)) : offset);
+        Map<Partition, Long> offsets = logs.starts(
+                start instanceof Start.Position position ? position.from() : new From.Earliest(),
+                start instanceof Start.Offsets chosen ? chosen.offsets() : Map.of());
         return Cuts.survey(offsets, true, plan, live.kafka(), cluster, live.clock());
     }
 

@@ -1,12 +1,13 @@
 package dev.millrace.runtime.internal.replay;
 
 import dev.millrace.api.internal.SourceSpec;
+import dev.millrace.operators.cut.Logs;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Until;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Environment;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.source.Survey;
 import java.util.Map;
 

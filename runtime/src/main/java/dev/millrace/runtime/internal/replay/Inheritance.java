@@ -2,12 +2,13 @@ package dev.millrace.runtime.internal.replay;
 
 import dev.millrace.api.internal.SourceSpec;
 import dev.millrace.api.internal.Step;
+import dev.millrace.operators.cut.Logs;
+import dev.millrace.operators.plan.Layout;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.EventTime;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.runtime.internal.commit.Parts;
-import dev.millrace.operators.plan.Layout;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.runtime.internal.upgrade.Edit;
 import dev.millrace.source.InputState;
 import dev.millrace.source.Starts;

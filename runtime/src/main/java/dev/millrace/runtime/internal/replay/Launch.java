@@ -1,8 +1,8 @@
 package dev.millrace.runtime.internal.replay;
-import dev.millrace.operators.plan.Shadows;
-import dev.millrace.operators.plan.ShadowTopics;
 
 import dev.millrace.api.internal.Graph;
+import dev.millrace.operators.plan.ShadowTopics;
+import dev.millrace.operators.plan.Shadows;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.runtime.internal.Observer;
 import dev.millrace.runtime.internal.Settings;

@@ -1,8 +1,11 @@
 package dev.millrace.runtime.internal.replay;
-import dev.millrace.operators.plan.Shadows;
-import dev.millrace.operators.plan.ShadowTopics;
 
 import dev.millrace.api.internal.Graph;
+import dev.millrace.operators.cut.Logs;
+import dev.millrace.operators.cut.Withholding;
+import dev.millrace.operators.plan.Plan;
+import dev.millrace.operators.plan.ShadowTopics;
+import dev.millrace.operators.plan.Shadows;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.Cut;
 import dev.millrace.protocol.Refusal;
@@ -13,11 +16,9 @@ import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Settings;
 import dev.millrace.runtime.internal.commit.Parts;
-import dev.millrace.operators.cut.Withholding;
 import dev.millrace.runtime.internal.kept.KeptCheckpoint;
 import dev.millrace.runtime.internal.kept.LastCheckpoint;
 import dev.millrace.runtime.internal.kept.Seed;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.runtime.internal.upgrade.Edit;
 import dev.millrace.runtime.internal.upgrade.Finding;
 import dev.millrace.runtime.internal.upgrade.Upgrade;

@@ -1,7 +1,7 @@
 package dev.millrace.runtime.internal.replay;
+
 import dev.millrace.operators.plan.Shadows;
 import dev.millrace.options.OffsetList;
-
 import dev.millrace.protocol.Until;
 import dev.millrace.protocol.log.Partition;
 import java.util.ArrayList;

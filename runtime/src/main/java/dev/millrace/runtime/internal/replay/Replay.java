@@ -1,8 +1,7 @@
 package dev.millrace.runtime.internal.replay;
-import dev.millrace.operators.plan.Shadows;
 
-import dev.millrace.api.internal.Checks;
 import dev.millrace.api.internal.Graph;
+import dev.millrace.operators.plan.Shadows;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.From;
 import dev.millrace.protocol.Refusal;
@@ -19,13 +18,13 @@ import dev.millrace.source.ReadLimits;
 import dev.millrace.source.ReadSettings;
 import dev.millrace.state.backends.StateSettings;
 import dev.millrace.state.store.Store;
+import dev.millrace.state.store.StoreErrors;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** One replay of a live chain, whether or not it exists yet. It runs as the chain {@code NAME.REPLAY}. */
 public final class Replay {
@@ -42,15 +41,7 @@ public final class Replay {
         this.live = live;
         this.liveName = liveName;
         this.as = as;
-        try {
-            Checks.chainName(as);
-            Checks.chainName(name());
-        } catch (IllegalArgumentException e) {
-            throw new Refusal("--as is wrong: " + e.getMessage(), e);
-        }
-        if (Stream.of(".commits", ".dead-letters").anyMatch(name()::endsWith)) {
-            throw new Refusal("--as cannot be '%s', since chains name their own topics that way.".formatted(as));
-        }
+        Shadows.requireName(liveName, as);
         own = new Environment(
                 live.clock(),
                 live.threads(),
@@ -149,6 +140,16 @@ public final class Replay {
             throw new Refusal("'%1$s.%2$s' is a replay. Resume it with: replay --name %1$s --as %2$s"
                     .formatted(replay.name(), replay.as()));
         });
+        try {
+            if (store.children().stream().anyMatch(child -> child.matches("run-[0-9]+"))) {
+                throw new Refusal(
+                        ("%s holds the checkpoints of a Flink job, which the local engine cannot take over. Replay"
+                                        + " the input into new topics, or use another --name.")
+                                .formatted(store.location()));
+            }
+        } catch (IOException e) {
+            throw StoreErrors.translate("list", ".", store, e);
+        }
     }
 
     /**

@@ -1,6 +1,6 @@
 package dev.millrace.runtime.internal.replay;
-import dev.millrace.options.OffsetList;
 
+import dev.millrace.options.OffsetList;
 import dev.millrace.protocol.From;
 import dev.millrace.protocol.log.Partition;
 import java.time.Instant;

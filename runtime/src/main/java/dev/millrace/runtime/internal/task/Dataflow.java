@@ -1,19 +1,19 @@
 package dev.millrace.runtime.internal.task;
-import dev.millrace.operators.stage.UpsertKeys;
-import dev.millrace.operators.stage.Fusion;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.internal.Operation;
 import dev.millrace.api.internal.Step;
+import dev.millrace.operators.cut.Withholding;
+import dev.millrace.operators.plan.Plan;
+import dev.millrace.operators.stage.Fusion;
+import dev.millrace.operators.stage.UpsertKeys;
 import dev.millrace.protocol.Skips;
 import dev.millrace.protocol.agent.Agent;
 import dev.millrace.protocol.agent.Channel;
 import dev.millrace.protocol.agent.Clock;
 import dev.millrace.protocol.agent.Signal;
-import dev.millrace.operators.cut.Withholding;
 import dev.millrace.runtime.internal.monitor.TaskMeter;
-import dev.millrace.operators.plan.Plan;
 import dev.millrace.sink.OutputTopics;
 import dev.millrace.source.SourceReader;
 import dev.millrace.source.Sources;

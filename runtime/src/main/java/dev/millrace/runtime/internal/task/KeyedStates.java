@@ -1,10 +1,10 @@
 package dev.millrace.runtime.internal.task;
 
 import dev.millrace.api.internal.Step;
-import dev.millrace.protocol.agent.Agent;
-import dev.millrace.protocol.agent.Signal;
 import dev.millrace.operators.operator.OperatorPlan;
 import dev.millrace.operators.plan.Plan;
+import dev.millrace.protocol.agent.Agent;
+import dev.millrace.protocol.agent.Signal;
 import dev.millrace.runtime.internal.upgrade.Upgrade;
 import dev.millrace.state.backends.Backends;
 import dev.millrace.state.backends.StateSettings;

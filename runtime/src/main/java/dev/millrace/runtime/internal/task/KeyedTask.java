@@ -1,14 +1,14 @@
 package dev.millrace.runtime.internal.task;
 
 import dev.millrace.api.internal.Operation;
+import dev.millrace.operators.operator.Operator;
+import dev.millrace.operators.operator.OperatorPlan;
 import dev.millrace.protocol.Booking;
 import dev.millrace.protocol.EventTime;
 import dev.millrace.protocol.StepContext;
 import dev.millrace.protocol.agent.Agent;
 import dev.millrace.protocol.agent.Channel;
 import dev.millrace.runtime.internal.monitor.Activity;
-import dev.millrace.operators.operator.Operator;
-import dev.millrace.operators.operator.OperatorPlan;
 import dev.millrace.state.keyed.StateBackend;
 import dev.millrace.state.keyed.StateSize;
 import java.util.ArrayList;

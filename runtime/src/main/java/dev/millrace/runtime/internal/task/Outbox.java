@@ -1,5 +1,6 @@
 package dev.millrace.runtime.internal.task;
 
+import dev.millrace.operators.operator.Combiner;
 import dev.millrace.protocol.DeadLetterReason;
 import dev.millrace.protocol.EventTime;
 import dev.millrace.protocol.agent.Channel;
@@ -7,7 +8,6 @@ import dev.millrace.protocol.agent.Clock;
 import dev.millrace.protocol.log.OutputRecord;
 import dev.millrace.runtime.internal.monitor.Activity;
 import dev.millrace.runtime.internal.monitor.TaskMeter;
-import dev.millrace.operators.operator.Combiner;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

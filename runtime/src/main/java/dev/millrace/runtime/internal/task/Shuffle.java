@@ -1,33 +1,30 @@
 package dev.millrace.runtime.internal.task;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.api.internal.Routing;
 import dev.millrace.api.internal.Step;
+import dev.millrace.operators.operator.Combiner;
+import dev.millrace.operators.operator.OperatorPlan;
+import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.protocol.Booking;
 import dev.millrace.protocol.EventTime;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.Receiver;
 import dev.millrace.protocol.StepContext;
-import dev.millrace.operators.operator.Combiner;
-import dev.millrace.operators.operator.OperatorPlan;
-import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.state.codec.KeyCodec;
 import dev.millrace.state.codec.KeyGroups;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sends each record to the task that owns its key's group. The key is hashed once, here. */
 final class Shuffle implements Receiver {
-    private final Function<Object, Object> keyOf;
+    private final Routing.ByKey routing;
     private final KeyCodec<Object> codec;
     private final Lane[] lanes;
     private final StepContext step;
     private final @Nullable Combiner combiner;
 
     Shuffle(Step.Input input, OperatorPlan operator, List<Lane> lanes, Outbox outbox, StepContext step) {
-        this.keyOf = ((Routing.ByKey) input.routing()).key();
+        this.routing = (Routing.ByKey) input.routing();
         this.codec = StepCodecs.keys(input);
         this.lanes = lanes.toArray(Lane[]::new);
         this.step = step;
@@ -43,7 +40,7 @@ final class Shuffle implements Receiver {
         Object key;
         int hash;
         try {
-            key = requireNonNull(keyOf.apply(value), "The key is null. Filter such records out, or give them a key.");
+            key = routing.keyOf(value);
             hash = codec.hash(key);
             if (combiner != null && combiner.absorb(key, hash, value, time, stamp, origin)) {
                 step.book(Booking.COMBINED, 1);

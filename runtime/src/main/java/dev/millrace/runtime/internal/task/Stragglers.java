@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Says which tasks have not answered a barrier, and where their threads are. Owned by the sink thread. */
 public final class Stragglers {
     private static final Pattern PLATFORM = Pattern.compile("(java|jdk|sun)\\..*");
-    private static final Pattern ENGINE =
-            Pattern.compile("dev\\.millrace\\.(api|protocol|formats|source|sink|state|operators|runtime|templates)\\..*");
+    private static final Pattern ENGINE = Pattern.compile(
+            "dev\\.millrace\\.(api|protocol|formats|source|sink|state|operators|runtime|templates)\\..*");
 
     private record Sender(String stage, int task) {}
 

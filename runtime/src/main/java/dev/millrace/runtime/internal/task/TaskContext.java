@@ -1,16 +1,16 @@
 package dev.millrace.runtime.internal.task;
-import dev.millrace.operators.stage.Fusion;
 
 import dev.millrace.api.Window;
 import dev.millrace.api.internal.Step;
+import dev.millrace.operators.cut.Gate;
+import dev.millrace.operators.operator.OperatorContext;
+import dev.millrace.operators.stage.Fusion;
 import dev.millrace.protocol.Booking;
 import dev.millrace.protocol.EventTime;
 import dev.millrace.protocol.Receiver;
 import dev.millrace.protocol.StepContext;
 import dev.millrace.protocol.agent.Clock;
 import dev.millrace.protocol.agent.Signal;
-import dev.millrace.operators.cut.Gate;
-import dev.millrace.operators.operator.OperatorContext;
 import dev.millrace.state.keyed.StateBackend;
 import java.util.ArrayList;
 import java.util.List;

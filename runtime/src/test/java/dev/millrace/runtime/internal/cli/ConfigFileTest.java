@@ -1,12 +1,12 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.ConfigFile;
-import dev.millrace.options.Values;
-import dev.millrace.options.Option;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.options.ConfigFile;
+import dev.millrace.options.Option;
+import dev.millrace.options.Values;
 import dev.millrace.protocol.Refusal;
 import java.io.IOException;
 import java.nio.charset.Charset;

@@ -1,12 +1,12 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Flag;
-import dev.millrace.options.Option;
-import dev.millrace.options.Arguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.api.Pipeline;
+import dev.millrace.options.Arguments;
+import dev.millrace.options.Flag;
+import dev.millrace.options.Option;
 import dev.millrace.protocol.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;

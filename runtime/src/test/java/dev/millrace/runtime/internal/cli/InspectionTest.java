@@ -1,7 +1,4 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.StopSignal;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Arguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +9,8 @@ import dev.millrace.api.Pipeline;
 import dev.millrace.api.Source;
 import dev.millrace.api.Topic;
 import dev.millrace.formats.Json;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.StopSignal;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.runtime.internal.inspect.topics.CommandWords;
 import java.io.ByteArrayOutputStream;
@@ -84,7 +83,9 @@ class InspectionTest {
 
     private int run(String command) {
         var stream = new PrintStream(out, true, StandardCharsets.UTF_8);
-        return Commands.find(command.split(" ", 2)[0])
+        return Commands.ALL.stream()
+                .filter(one -> one.word().equals(command.split(" ", 2)[0]))
+                .findAny()
                 .orElseThrow()
                 .run(
                         invocation(command, Map.of()),
@@ -92,6 +93,7 @@ class InspectionTest {
     }
 
     private static Invocation invocation(String command, Map<String, String> variables) {
-        return new Invocation(Commands.parse(List.of(PIPELINE), true, command.split(" ", -1)), variables, warning -> {});
+        return new Invocation(
+                Commands.parse(List.of(PIPELINE), true, command.split(" ", -1)), variables, warning -> {});
     }
 }

@@ -1,6 +1,4 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Arguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +9,7 @@ import dev.millrace.api.Pipeline;
 import dev.millrace.api.Source;
 import dev.millrace.api.Topic;
 import dev.millrace.formats.Json;
+import dev.millrace.options.Invocation;
 import dev.millrace.protocol.From;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Until;

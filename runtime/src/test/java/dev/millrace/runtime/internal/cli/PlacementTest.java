@@ -1,6 +1,4 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Arguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,8 +9,9 @@ import dev.millrace.api.Pipeline;
 import dev.millrace.api.Source;
 import dev.millrace.api.Topic;
 import dev.millrace.formats.Json;
-import dev.millrace.protocol.Refusal;
 import dev.millrace.operators.plan.Plan;
+import dev.millrace.options.Invocation;
+import dev.millrace.protocol.Refusal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

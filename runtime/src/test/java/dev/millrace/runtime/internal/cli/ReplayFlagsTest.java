@@ -1,6 +1,4 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Invocation;
-import dev.millrace.options.Arguments;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,12 +10,13 @@ import dev.millrace.api.Pipeline;
 import dev.millrace.api.Source;
 import dev.millrace.api.Topic;
 import dev.millrace.formats.Json;
+import dev.millrace.options.Invocation;
+import dev.millrace.options.OffsetList;
 import dev.millrace.protocol.From;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Until;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.runtime.internal.Observer;
-import dev.millrace.options.OffsetList;
 import dev.millrace.runtime.internal.replay.Request;
 import dev.millrace.runtime.internal.replay.Start;
 import dev.millrace.runtime.internal.replay.Stop;

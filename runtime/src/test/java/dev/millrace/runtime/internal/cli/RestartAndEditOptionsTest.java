@@ -1,6 +1,4 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Values;
-import dev.millrace.options.Arguments;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -9,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.api.Pipeline;
+import dev.millrace.options.Values;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.runtime.internal.Restarts;
 import dev.millrace.runtime.internal.upgrade.Edit;
@@ -82,6 +81,7 @@ class RestartAndEditOptionsTest {
         Pipeline unbuilt = Pipeline.of("any", "Is never built.", params -> {
             throw new AssertionError();
         });
-        return Commands.parse(List.of(unbuilt), false, ("run " + flags).split(" ")).values();
+        return Commands.parse(List.of(unbuilt), false, ("run " + flags).split(" "))
+                .values();
     }
 }

@@ -1,10 +1,10 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Values;
-import dev.millrace.options.SkipOption;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.options.SkipOption;
+import dev.millrace.options.Values;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Skips;
 import dev.millrace.protocol.log.Partition;

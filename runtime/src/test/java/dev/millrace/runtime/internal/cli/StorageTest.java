@@ -1,9 +1,9 @@
 package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Values;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.options.Values;
 import dev.millrace.protocol.Refusal;
 import java.nio.file.Path;
 import java.util.regex.Pattern;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.Row;
 import dev.millrace.api.internal.MeasureSpec;
+import dev.millrace.operators.operator.StateView;
+import dev.millrace.operators.plan.Layout;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.operators.operator.StateView;
-import dev.millrace.operators.plan.Layout;
 import dev.millrace.runtime.internal.print.Plain;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.keyed.TableSpec;

@@ -6,9 +6,9 @@ import static dev.millrace.testbench.fuzz.Bytes.texts;
 import static dev.millrace.testbench.fuzz.Bytes.written;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.bytes.ByteReader;
-import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.testbench.fuzz.Mutator;
 import dev.millrace.testbench.fuzz.Target;

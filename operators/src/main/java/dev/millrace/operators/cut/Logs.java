@@ -1,13 +1,14 @@
-package dev.millrace.runtime.internal.replay;
+package dev.millrace.operators.cut;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.internal.SourceSpec;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.CommitRecord;
+import dev.millrace.protocol.From;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.Partition;
-import dev.millrace.operators.plan.Plan;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +16,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /** What a replay's input topics hold, as seen at one moment. */
-final class Logs {
+public final class Logs {
     private final Plan plan;
     private final Cluster cluster;
     private final Map<String, Cluster.TopicInfo> topics;
@@ -28,7 +29,7 @@ final class Logs {
      * @param lastCommit by a chain's name
      * @throws Refusal if an input is missing, or the chain that should write it does not
      */
-    Logs(Plan plan, Cluster cluster, Function<String, Optional<CommitRecord>> lastCommit) {
+    public Logs(Plan plan, Cluster cluster, Function<String, Optional<CommitRecord>> lastCommit) {
         this.plan = plan;
         this.cluster = cluster;
         topics = new TreeMap<>(
@@ -56,28 +57,28 @@ final class Logs {
         ends = new TreeMap<>(cluster.offsets(partitions, Cluster.Bound.LAST_STABLE));
     }
 
-    static Map<Partition, Long> endsOf(CommitRecord.Output output, Cluster.TopicInfo topic) {
+    public static Map<Partition, Long> endsOf(CommitRecord.Output output, Cluster.TopicInfo topic) {
         List<Long> ends = output.endOffsets();
         Map<Partition, Long> all = new TreeMap<>();
         topic.partitions().forEach(one -> all.put(one, one.index() < ends.size() ? ends.get(one.index()) : 0L));
         return all;
     }
 
-    Cluster.TopicInfo topic(String name) {
+    public Cluster.TopicInfo topic(String name) {
         return requireNonNull(topics.get(name));
     }
 
-    List<Partition> partitions() {
+    public List<Partition> partitions() {
         return partitions;
     }
 
     /** The caller may change it. */
-    Map<Partition, Long> earliest() {
+    public Map<Partition, Long> earliest() {
         return new TreeMap<>(earliest);
     }
 
     /** The caller may change it. A topic that a chain writes ends at one commit, so that its partitions agree. */
-    Map<Partition, Long> ends() {
+    public Map<Partition, Long> ends() {
         Map<Partition, Long> all = new TreeMap<>(ends);
         committedEnds.forEach(
                 (partition, end) -> all.put(partition, Math.max(end, requireNonNull(earliest.get(partition)))));
@@ -85,15 +86,31 @@ final class Logs {
     }
 
     /** Each partition's first offset with this Kafka timestamp or a later one, or else its end. */
-    Map<Partition, Long> at(long epochMillis) {
+    public Map<Partition, Long> at(long epochMillis) {
         Map<Partition, Long> offsets = ends();
         cluster.offsetsAt(partitions, epochMillis)
                 .forEach((partition, offset) -> offsets.merge(partition, offset, Math::min));
         return offsets;
     }
 
+    /**
+     * Where a replay with empty state starts. A table is loaded from its beginning.
+     *
+     * @param chosen those of {@code --from-offsets}, which take precedence
+     */
+    public Map<Partition, Long> starts(From from, Map<Partition, Long> chosen) {
+        requireWithin("--from-offsets", chosen);
+        Map<Partition, Long> offsets = from instanceof From.Timestamp time
+                ? at(time.epochMillis())
+                : from instanceof From.Earliest ? earliest() : ends();
+        offsets.putAll(chosen);
+        offsets.replaceAll((partition, offset) ->
+                plan.tableTopics().contains(partition.topic()) ? requireNonNull(earliest.get(partition)) : offset);
+        return offsets;
+    }
+
     /** @throws Refusal unless each is an offset of an input, or its end */
-    void requireWithin(String flag, Map<Partition, Long> offsets) {
+    public void requireWithin(String flag, Map<Partition, Long> offsets) {
         offsets.forEach((partition, offset) -> {
             Cluster.TopicInfo topic = topics.get(partition.topic());
             if (topic == null) {
@@ -112,7 +129,7 @@ final class Logs {
     }
 
     /** @throws Refusal if retention has deleted any of what follows these offsets */
-    void requireKept(String subject, Map<Partition, Long> offsets) {
+    public void requireKept(String subject, Map<Partition, Long> offsets) {
         new TreeMap<>(offsets).forEach((partition, offset) -> {
             if (offset < earliest.getOrDefault(partition, 0L)) {
                 throw new Refusal(("%s goes on at offset %d of %s, %s. Start later, or from --from earliest, which"

@@ -1,7 +1,4 @@
-package dev.millrace.runtime.internal.measure;
-import dev.millrace.operators.measure.ObjectFold;
-import dev.millrace.operators.measure.DistinctFolds;
-import dev.millrace.operators.measure.SketchFolds;
+package dev.millrace.operators.measure;
 
 import static dev.millrace.testbench.fuzz.Bytes.afterChoice;
 import static dev.millrace.testbench.fuzz.Bytes.choice;
@@ -10,9 +7,9 @@ import static dev.millrace.testbench.fuzz.Bytes.requireSame;
 import static dev.millrace.testbench.fuzz.Bytes.written;
 
 import dev.millrace.api.internal.MeasureSpec;
+import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.MalformedBytes;
-import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.testbench.fuzz.Mutator;
 import dev.millrace.testbench.fuzz.Target;
 import java.util.ArrayList;

@@ -1,9 +1,4 @@
-package dev.millrace.runtime.internal.cli;
-import dev.millrace.options.Value;
-import dev.millrace.options.ConfigFile;
-import dev.millrace.options.Values;
-import dev.millrace.options.SkipOption;
-import dev.millrace.options.Option;
+package dev.millrace.options;
 
 import static dev.millrace.testbench.fuzz.Bytes.afterChoice;
 import static dev.millrace.testbench.fuzz.Bytes.choice;

@@ -1,0 +1,59 @@
+package dev.millrace.flink.internal.job;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The empty files by which a job tells later submissions how far it has committed. Its checkpoints cannot: Flink deletes
+ * them when a job finishes, and a stop commits a savepoint that lies elsewhere. Owned by the source's coordinator.
+ */
+public final class RunMarks {
+    public static final String FROM_SAVEPOINT = "from-savepoint";
+
+    /** Followed by the number of the checkpoint or savepoint. */
+    public static final String COMMITTED = "committed-";
+
+    /** Stands in place of {@link #COMMITTED} once a bounded run has read all of its input. */
+    public static final String ENDED = "ended-";
+
+    private static final Logger LOG = LoggerFactory.getLogger(RunMarks.class);
+
+    private final Path run;
+    private @Nullable Path last;
+
+    public RunMarks(String run) {
+        this.run = new Path(run);
+    }
+
+    public void beganFromSavepoint() {
+        try {
+            touch(FROM_SAVEPOINT);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public void committed(long checkpoint, boolean ended) {
+        try {
+            Path earlier = last;
+            last = touch((ended ? ENDED : COMMITTED) + checkpoint);
+            if (earlier != null) {
+                run.getFileSystem().delete(earlier, false);
+            }
+        } catch (IOException e) {
+            // The checkpoint is complete, so failing the job would protect nothing.
+            LOG.warn("Could not note checkpoint {} in {}: {}", checkpoint, run.getPath(), e.getMessage());
+        }
+    }
+
+    private Path touch(String name) throws IOException {
+        Path file = new Path(run, name);
+        file.getFileSystem().create(file, FileSystem.WriteMode.OVERWRITE).close();
+        return file;
+    }
+}
