@@ -238,6 +238,13 @@
                         <exclude>**/module-info.class</exclude>
                       </excludes>
                     </filter>
+                    <!-- Kafka's client and Avro bring newer versions of these. -->
+                    <filter>
+                      <artifact>dev.millrace:millrace-flink-libs</artifact>
+                      <excludes>
+                        <exclude>%regex[(net/jpountz|org/xerial|org/jspecify|org/apache/commons/(compress|io|lang3))/.*]</exclude>
+                      </excludes>
+                    </filter>
                   </filters>
                   <transformers>
                     <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">

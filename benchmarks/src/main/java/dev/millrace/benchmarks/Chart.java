@@ -55,7 +55,7 @@ final class Chart {
     private static String colour(Engine engine) {
         return switch (engine) {
             case MILLRACE -> "#0072b2";
-            case MILLRACE_DATABIND -> "#56b4e9";
+            case MILLRACE_DATABIND, MILLRACE_ON_FLINK -> "#56b4e9";
             case FLINK, FLINK_PANES -> "#e69f00";
             case STREAMS -> "#cc79a7";
             case LOOP -> "#999999";

@@ -32,13 +32,17 @@ class FlinkShopIT {
     final EmbeddedKafka kafka = EmbeddedKafka.start();
 
     @AutoClose
-    final Generator generator = new Generator(kafka.bootstrapServers(), TRADE);
+    final Generator generator;
 
     @AutoClose
     final Admin admin = Admin.create(Map.of("bootstrap.servers", kafka.bootstrapServers()));
 
     @TempDir
     Path directory;
+
+    FlinkShopIT() throws Exception {
+        generator = new Generator(kafka.bootstrapServers(), TRADE);
+    }
 
     @Test
     void aClusterIsExactAfterAKilledTaskManagerAndAfterASavepointAndARescale() throws Exception {
