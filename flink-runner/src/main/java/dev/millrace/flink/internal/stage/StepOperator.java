@@ -1,5 +1,6 @@
 package dev.millrace.flink.internal.stage;
 
+import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.internal.Step;
@@ -62,6 +63,9 @@ public final class StepOperator extends AbstractStreamOperatorV2<byte[]>
             this.cacheEntries = cacheEntries;
             label = step.label();
             inputs = step.inputs().size();
+            // Flink would chain a step with one forward input to the one before, and can do that only for its
+            // one-input operators.
+            setChainingStrategy(ChainingStrategy.HEAD);
         }
 
         @Override
