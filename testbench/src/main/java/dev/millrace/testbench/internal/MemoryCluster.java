@@ -1,5 +1,6 @@
 package dev.millrace.testbench.internal;
 
+import java.util.LinkedHashMap;
 import dev.millrace.protocol.Retryable;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.InputRecord;
@@ -20,7 +21,7 @@ public final class MemoryCluster implements Cluster {
 
     private record Topic(String id, boolean compacts, List<MemoryLog> logs) {}
 
-    private final Map<String, Topic> topics = new HashMap<>();
+    private final Map<String, Topic> topics = new LinkedHashMap<>();
     private final Map<String, MemoryTransaction> transactions = new HashMap<>();
     private final Map<String, Map<Partition, Long>> groups = new HashMap<>();
     private int created;
@@ -57,6 +58,11 @@ public final class MemoryCluster implements Cluster {
         return topic(topic).logs().stream()
                 .flatMap(log -> log.records.headMap(log.lastStable()).values().stream())
                 .toList();
+    }
+
+    /** In the order of their creation. */
+    List<String> names() {
+        return List.copyOf(topics.keySet());
     }
 
     MemoryLog log(Partition partition) {

@@ -59,6 +59,7 @@ final class ReplayRig {
     List<Edit> edits = List.of();
 
     private final Map<String, MemoryKafka> clients = new HashMap<>();
+    private StateSettings state = StateSettings.of(StateSettings.Backend.HEAP, Path.of("unused"), 64 << 20);
     private long commits;
 
     ReplayRig(long seed, Chain chain) {
@@ -116,6 +117,12 @@ final class ReplayRig {
             read = progress.read();
             commits++;
         }
+    }
+
+    /** With so short a log that some of the state is in a base, and some is not. */
+    void useState(StateSettings.Backend backend, Path work) {
+        Scratch.loadRocks();
+        state = new StateSettings(backend, work, 1 << 20, 64 << 20, 256 << 10);
     }
 
     Run run(Until until) {
@@ -233,7 +240,7 @@ final class ReplayRig {
                         new ReadSettings(from, until, idleTimeout, acceptGaps).skipping(skips),
                         3,
                         TIMEOUT,
-                        StateSettings.of(StateSettings.Backend.HEAP, Path.of("unused"), 64 << 20))
+                        state)
                 .withEdits(edits);
     }
 }
