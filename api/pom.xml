@@ -6,9 +6,30 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>millrace-api</artifactId>
   <description>Describes a chain.</description>
+
+  <properties>
+    <module.name>dev.millrace.api</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- Every standalone jar holds this module, and so the licence. -->
+      <resource>
+        <directory>..</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -6,13 +6,14 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>millrace-benchmarks</artifactId>
   <description>Millrace beside its peers.</description>
 
   <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <!-- The version that kafka-streams declares. -->
     <streams.rocksdb.version>10.1.3</streams.rocksdb.version>
   </properties>

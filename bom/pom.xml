@@ -6,7 +6,7 @@
   <!-- No parent, whose versions of test and build libraries would be forced on users. BomTest keeps the two in step. -->
   <groupId>dev.millrace</groupId>
   <artifactId>millrace-bom</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
 
   <description>The versions of Millrace's modules, and of the libraries that must match them.</description>
@@ -125,6 +125,14 @@
   <build>
     <pluginManagement>
       <plugins>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
         <!-- There is nothing to format here, but "mvn spotless:apply" visits every module. -->
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

@@ -6,13 +6,14 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>millrace-examples</artifactId>
   <description>Example chains, the reference workloads and the demo.</description>
 
   <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <examples.jar>${project.build.directory}/millrace-examples.jar</examples.jar>
   </properties>
 
@@ -93,6 +94,7 @@
                   <mainClass>dev.millrace.examples.Examples</mainClass>
                   <manifestEntries>
                     <Multi-Release>true</Multi-Release>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
@@ -146,6 +148,7 @@
             <millrace.jar>${examples.jar}</millrace.jar>
             <millrace.flink.libs>${project.basedir}/../flink-libs/target/millrace-flink-libs-${project.version}.jar</millrace.flink.libs>
             <millrace.root>${project.basedir}/..</millrace.root>
+            <millrace.version>${project.version}</millrace.version>
           </systemPropertyVariables>
         </configuration>
       </plugin>
@@ -251,6 +254,7 @@
                       <mainClass>dev.millrace.examples.FlinkExamples</mainClass>
                       <manifestEntries>
                         <Multi-Release>true</Multi-Release>
+                        <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                       </manifestEntries>
                     </transformer>
                     <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

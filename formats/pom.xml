@@ -6,11 +6,16 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>millrace-formats</artifactId>
   <description>Bytes to values and back.</description>
+
+  <properties>
+    <module.name>dev.millrace.formats</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -6,11 +6,15 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>millrace-kafka-sink</artifactId>
   <description>The transactional writer and the commit log. Internal.</description>
+
+  <properties>
+    <module.name>dev.millrace.sink</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

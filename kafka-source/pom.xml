@@ -6,11 +6,15 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>millrace-kafka-source</artifactId>
   <description>Reads partitions; their offsets and watermarks are its state. Internal.</description>
+
+  <properties>
+    <module.name>dev.millrace.source</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -6,11 +6,15 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>millrace-operators</artifactId>
   <description>What every runner shares: the plan, the stateful operators and the stateless steps. Internal.</description>
+
+  <properties>
+    <module.name>dev.millrace.operators</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

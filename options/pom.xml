@@ -6,11 +6,15 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>millrace-options</artifactId>
   <description>Reads flags, variables and the configuration file. Internal.</description>
+
+  <properties>
+    <module.name>dev.millrace.options</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -6,11 +6,15 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>millrace-protocol</artifactId>
   <description>What source, sink and runtime agree on. Internal.</description>
+
+  <properties>
+    <module.name>dev.millrace.protocol</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -6,11 +6,15 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>millrace-rocksdb</artifactId>
   <description>The local engine's RocksDB backend, and the choice between it and the heap. Internal.</description>
+
+  <properties>
+    <module.name>dev.millrace.rocksdb</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -6,13 +6,14 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>millrace-s3</artifactId>
   <description>Keeps checkpoints on S3-compatible storage.</description>
 
   <properties>
+    <module.name>dev.millrace.s3</module.name>
     <aws.version>2.59.7</aws.version>
   </properties>
 

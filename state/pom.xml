@@ -6,11 +6,15 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>millrace-state</artifactId>
   <description>Codecs, keyed state and the checkpoint store. Internal.</description>
+
+  <properties>
+    <module.name>dev.millrace.state</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

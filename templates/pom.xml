@@ -6,11 +6,16 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>millrace-templates</artifactId>
   <description>The layer classes that users fill in.</description>
+
+  <properties>
+    <module.name>dev.millrace.templates</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
 
   <dependencies>
     <dependency>

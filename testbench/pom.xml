@@ -6,13 +6,15 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>millrace-testbench</artifactId>
   <description>Tests a chain in memory, on an embedded broker or in Docker.</description>
 
   <properties>
+    <module.name>dev.millrace.testbench</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
     <forkCount>2</forkCount>
   </properties>
 

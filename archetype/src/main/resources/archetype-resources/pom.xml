@@ -10,6 +10,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- A fixed time in the jar makes the build reproducible. -->
+    <project.build.outputTimestamp>[[project.build.outputTimestamp]]</project.build.outputTimestamp>
     <millrace.version>[[project.version]]</millrace.version>
     <!-- The native libraries to ship. A profile below narrows them to one platform's. -->
     <natives>.*</natives>
@@ -130,6 +132,7 @@
                   <mainClass>${standalone.main}</mainClass>
                   <manifestEntries>
                     <Multi-Release>true</Multi-Release>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

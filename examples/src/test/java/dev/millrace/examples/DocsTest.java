@@ -18,7 +18,7 @@ class DocsTest {
     private static final Pattern LOCAL_LINK = Pattern.compile("]\\(([^):#]+)(#[^)]*)?\\)");
 
     static Stream<Path> pages() throws IOException {
-        return Stream.concat(Stream.of(ROOT.resolve("README.md")), files(ROOT.resolve("docs"), ".md").stream());
+        return Stream.concat(Stream.of("README.md", "README.zh-CN.md", "CONTRIBUTING.md").map(ROOT::resolve), files(ROOT.resolve("docs"), ".md").stream());
     }
 
     @ParameterizedTest

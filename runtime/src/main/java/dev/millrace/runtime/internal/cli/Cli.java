@@ -1,5 +1,6 @@
 package dev.millrace.runtime.internal.cli;
 
+import java.util.ResourceBundle;
 import dev.millrace.api.Pipeline;
 import dev.millrace.options.Arguments;
 import dev.millrace.options.Invocation;
@@ -29,7 +30,10 @@ public final class Cli {
         int status = Outcome.Kind.FAILED.exitStatus();
         try {
             Arguments<Command> arguments = Commands.parse(pipelines, named, args);
-            if (arguments.asksForHelp()) {
+            if (List.of(args).equals(List.of("--version"))) {
+                System.out.println("Millrace " + ResourceBundle.getBundle(Cli.class.getPackageName() + ".build").getString("version"));
+                status = 0;
+            } else if (arguments.asksForHelp()) {
                 System.out.print(HelpText.of(arguments));
                 status = 0;
             } else if (args.length == 0) {

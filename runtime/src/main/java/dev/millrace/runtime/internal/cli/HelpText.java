@@ -36,6 +36,7 @@ final class HelpText {
         page.pipelines();
         page.section("Which chain", WHICH_CHAIN);
         page.paragraph("'COMMAND --help' lists a command's own options, and 'run --help' all the shared ones.");
+        page.paragraph("--version prints the version of Millrace.");
         return page.text();
     }
 
