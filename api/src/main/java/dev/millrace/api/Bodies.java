@@ -13,7 +13,7 @@ final class Bodies {
 
     static ProcessSpec.Body of(Processor<?, ?, ?, ?> typed) {
         var processor = (Processor<Object, Object, Object, Object>) requireNonNull(typed);
-        return new ProcessSpec.Body(List.of(processor::onEvent), List.of(processor::onLate), processor::onTimer);
+        return new ProcessSpec.Body(List.of(processor::onRecord), List.of(processor::onLate), processor::onTimer);
     }
 
     static ProcessSpec.Body of(CoProcessor<?, ?, ?, ?, ?> typed) {

@@ -29,7 +29,7 @@ public interface Context<K, S, O> extends LocalContext<O> {
 
     /**
      * Sets a timer that fires when the watermark reaches this event time. A time at or behind {@link
-     * #watermarkMillis()} is moved to just after it. A timer set by a timer is at least 1 ms later than that one.
+     * #stampMillis()} is moved to just after it. A timer set by a timer is at least 1 ms later than that one.
      */
     void setTimer(String name, long atMillis);
 

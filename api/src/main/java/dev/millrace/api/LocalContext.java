@@ -21,7 +21,7 @@ public interface LocalContext<O> {
      * The stamp that results carry. For a timer, and for a record taken in time order, it is {@link #timeMillis()} - 1.
      * Otherwise it is the record's own, which is {@code Long.MIN_VALUE} for the first of a partition.
      */
-    long watermarkMillis();
+    long stampMillis();
 
     /** The time of day, which stands still during a call. Results that use it depend on timing. */
     long clockMillis();

@@ -13,16 +13,16 @@ package dev.millrace.api;
  * @param <O> the type of the results
  */
 public interface Processor<K, T, S, O> {
-    void onEvent(T event, Context<K, S, O> context);
+    void onRecord(T value, Context<K, S, O> context);
 
     /** The timer is no longer set when this is called. */
     default void onTimer(String timer, Context<K, S, O> context) {}
 
     /**
-     * Takes, in place of {@link #onEvent}, a record that is too late for {@link Processing#inTimeOrder()}. It may emit,
+     * Takes, in place of {@link #onRecord}, a record that is too late for {@link Processing#inTimeOrder()}. It may emit,
      * but cannot use the key's state or timers, since what it found there would depend on timing.
      */
-    default void onLate(T event, Context<K, S, O> context) {
+    default void onLate(T value, Context<K, S, O> context) {
         context.reportLate();
     }
 }

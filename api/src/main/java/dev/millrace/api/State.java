@@ -71,7 +71,7 @@ public final class State<V> {
     }
 
     /** Expires by the time of day, also while the chain is stopped. Results then depend on timing. */
-    public State<V> byWallClock() {
+    public State<V> byClock() {
         if (kind == StateSpec.Kind.PER_TASK) {
             throw new IllegalArgumentException("State '%s' belongs to a task, and never expires.".formatted(name));
         }

@@ -53,7 +53,7 @@ public interface Trigger<T, S> {
         void clearState();
 
         /** Fires once the watermark reaches this time. When an event timer sets it, it is at least 1 ms later. */
-        void setEventTimer(long timeMillis);
+        void setTimer(long timeMillis);
 
         /** Fires at this time of day, and at least 1 ms from now. */
         void setClockTimer(long timeMillis);

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Every call returns once all that it causes is committed, asynchronous lookups included. If the chain halts, the call throws {@link
  * IllegalStateException}, whose cause is the exception from your code.
  *
- * <p><b>Event time</b> is moved by the records, as in production, and by {@link #advanceTo}. The <b>wall clock</b> starts
+ * <p><b>Event time</b> is moved by the records, as in production, and by {@link #advanceTo}. The <b>clock</b> starts
  * at the first event time that the test gives, and is moved only by {@link #advanceClock}.
  */
 public final class Bench implements AutoCloseable {
@@ -134,7 +134,7 @@ public final class Bench implements AutoCloseable {
         process();
     }
 
-    /** Lets wall-clock time pass, for early rows, processing-time timers and {@link Source#advanceWhenQuiet}. */
+    /** Lets the time of day pass, for early rows, clock timers and {@link Source#advanceWhenQuiet}. */
     public void advanceClock(Duration duration) {
         if (duration.isNegative() || duration.compareTo(LONGEST_WAIT) > 0) {
             throw new IllegalArgumentException(
@@ -298,7 +298,7 @@ public final class Bench implements AutoCloseable {
         }
 
         /**
-         * Starts the wall clock here. Records take it as their Kafka timestamp, so {@link Source#maxAhead} applies, which
+         * Starts the clock here. Records take it as their Kafka timestamp, so {@link Source#maxAhead} applies, which
          * it otherwise does not.
          */
         public Builder clockAt(Instant time) {

@@ -99,7 +99,7 @@ public final class Chains {
     /** The bytes are random, so that compression does not shrink the state. */
     private record KeepFirst(int sizeBytes) implements Processor<Long, Event, Ballast, CleanEvent> {
         @Override
-        public void onEvent(Event event, Context<Long, Ballast, CleanEvent> context) {
+        public void onRecord(Event event, Context<Long, Ballast, CleanEvent> context) {
             if (context.state().isEmpty()) {
                 var bytes = new byte[sizeBytes];
                 new SplittableRandom(event.id()).nextBytes(bytes);

@@ -102,7 +102,7 @@ public final class SoakChain {
     /** Leaves its state for the time to live to remove. */
     private static final class Visits implements Processor<Long, Event, Visit, Result> {
         @Override
-        public void onEvent(Event event, Context<Long, Visit, Result> context) {
+        public void onRecord(Event event, Context<Long, Visit, Result> context) {
             context.setState(new Visit(context.state().map(Visit::events).orElse(0L) + 1));
             context.setTimer("over", context.time().plus(WINDOW));
         }

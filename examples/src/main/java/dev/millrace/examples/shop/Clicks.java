@@ -46,7 +46,7 @@ interface Clicks {
         }
 
         @Override
-        public void onEvent(Click click, Context<String, Visit, Traffic> context) {
+        public void onRecord(Click click, Context<String, Visit, Traffic> context) {
             Visit visit = context.state().orElse(new Visit(click.page(), 0));
             context.emit(new PageView(click.device(), click.page(), visit.pages() == 0, click.at()));
             context.setState(new Visit(visit.landing(), visit.pages() + 1));

@@ -42,7 +42,7 @@ class ProcessingTest {
 
     static final class Visits implements Processor<String, Click, Visit, Bounce> {
         @Override
-        public void onEvent(Click click, Context<String, Visit, Bounce> c) {
+        public void onRecord(Click click, Context<String, Visit, Bounce> c) {
             Visit visit = c.state().orElse(new Visit(click.page(), 0));
             c.setState(new Visit(visit.landing(), visit.pages() + 1));
             c.setTimer("visit-over", c.time().plus(Duration.ofMinutes(30)));

@@ -156,7 +156,7 @@ class RunningTest {
         Chain chain = Sales.chain(sales -> sales.keyBy(Sale::shop)
                 .process("remind", Processing.emitting(String.class), new Processor<>() {
                     @Override
-                    public void onEvent(Sale sale, Context<String, Void, String> c) {
+                    public void onRecord(Sale sale, Context<String, Void, String> c) {
                         c.setClockTimer("later", c.clockMillis() + 1500);
                     }
 

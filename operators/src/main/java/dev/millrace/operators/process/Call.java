@@ -145,7 +145,7 @@ final class Call implements Context<Object, Object, Object> {
     }
 
     @Override
-    public long watermarkMillis() {
+    public long stampMillis() {
         return stamp;
     }
 

@@ -124,7 +124,7 @@ final class TriggerRunner {
         }
 
         @Override
-        public void setEventTimer(long timeMillis) {
+        public void setTimer(long timeMillis) {
             window.triggerEventAt = Math.max(Math.min(timeMillis, FURTHEST), earliestEventTimer);
         }
 

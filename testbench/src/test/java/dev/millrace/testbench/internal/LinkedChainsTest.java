@@ -436,7 +436,7 @@ class LinkedChainsTest {
 
     private static final class Describe implements Processor<String, Change<Tick>, Void, String> {
         @Override
-        public void onEvent(Change<Tick> change, Context<String, Void, String> c) {
+        public void onRecord(Change<Tick> change, Context<String, Void, String> c) {
             c.emit(change.after().orElseThrow().key() + "@" + c.timeMillis());
         }
     }

@@ -331,7 +331,7 @@ class SplitChainTest {
     /** Every result depends on the order of all earlier records and timers of its key. */
     private static final class Digest implements Processor<String, Event, Integer, Event> {
         @Override
-        public void onEvent(Event event, Context<String, Integer, Event> c) {
+        public void onRecord(Event event, Context<String, Integer, Event> c) {
             int digest = 31 * c.state().orElse(0) + event.text().hashCode();
             c.setState(digest);
             c.emit(event.saying(Integer.toHexString(digest)));

@@ -85,7 +85,7 @@ class ChainedStepsTest {
         INSTANCE;
 
         @Override
-        public void onEvent(String key, Context<String, Void, String> c) {
+        public void onRecord(String key, Context<String, Void, String> c) {
             c.setTimer("again", c.timeMillis() + 60_000);
         }
 

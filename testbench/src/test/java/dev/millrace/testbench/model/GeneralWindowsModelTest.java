@@ -45,13 +45,13 @@ class GeneralWindowsModelTest {
         @Override
         public boolean onRecord(Event event, Context<Long> context) {
             context.setState(context.state().orElse(0L) + event.amount());
-            context.setEventTimer(event.ts() + 2);
+            context.setTimer(event.ts() + 2);
             return context.state().orElseThrow() % 3 == 0;
         }
 
         @Override
         public boolean onEventTimer(Context<Long> context) {
-            context.setEventTimer(context.timeMillis() + 25);
+            context.setTimer(context.timeMillis() + 25);
             return true;
         }
 

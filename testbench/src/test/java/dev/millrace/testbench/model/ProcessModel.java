@@ -262,7 +262,7 @@ final class ProcessModel implements Context<String, Long, Seen> {
     }
 
     @Override
-    public long watermarkMillis() {
+    public long stampMillis() {
         throw new UnsupportedOperationException();
     }
 

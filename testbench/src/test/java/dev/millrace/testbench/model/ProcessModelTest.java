@@ -135,7 +135,7 @@ class ProcessModelTest {
         }
         Processor<String, Event, Void, String> processor = new Processor<>() {
             @Override
-            public void onEvent(Event event, Context<String, Void, String> c) {
+            public void onRecord(Event event, Context<String, Void, String> c) {
                 c.emit("record " + event.id());
                 c.setTimer("timer " + event.id(), 5);
                 if (event.id() % 3 == 0) {

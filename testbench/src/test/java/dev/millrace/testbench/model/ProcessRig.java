@@ -42,12 +42,12 @@ final class ProcessRig implements AutoCloseable {
     }
 
     static <S> Processor<String, Event, S, String> processor(
-            BiConsumer<Event, Context<String, S, String>> onEvent,
+            BiConsumer<Event, Context<String, S, String>> onRecord,
             BiConsumer<String, Context<String, S, String>> onTimer) {
         return new Processor<>() {
             @Override
-            public void onEvent(Event event, Context<String, S, String> c) {
-                onEvent.accept(event, c);
+            public void onRecord(Event event, Context<String, S, String> c) {
+                onRecord.accept(event, c);
             }
 
             @Override

@@ -63,12 +63,12 @@ final class ProcessScript implements CoProcessor<String, Event, Event, Long, Pro
 
     @Override
     public void onLeft(Event event, Context<String, Long, Seen> c) {
-        onEvent("left", event, c);
+        onRecord("left", event, c);
     }
 
     @Override
     public void onRight(Event event, Context<String, Long, Seen> c) {
-        onEvent("right", event, c);
+        onRecord("right", event, c);
     }
 
     @Override
@@ -84,7 +84,7 @@ final class ProcessScript implements CoProcessor<String, Event, Event, Long, Pro
         report("timer " + timer, c);
     }
 
-    private void onEvent(String side, Event event, Context<String, Long, Seen> c) {
+    private void onRecord(String side, Event event, Context<String, Long, Seen> c) {
         if (event.id() % 11 == 10) {
             throw new Reject("unlucky");
         }

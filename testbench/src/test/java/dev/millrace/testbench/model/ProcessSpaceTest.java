@@ -92,7 +92,7 @@ class ProcessSpaceTest {
     }
 
     private static <V> State<V> expiring(State<V> state, boolean byClock) {
-        return byClock ? state.byWallClock() : state;
+        return byClock ? state.byClock() : state;
     }
 
     /** An operator whose time of day is the time of its last record or watermark. */

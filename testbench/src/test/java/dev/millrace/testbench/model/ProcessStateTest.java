@@ -49,7 +49,7 @@ class ProcessStateTest {
 
     @Test
     void stateOutlastsAnOutageUnlessItExpiresByTheWallClock() {
-        State<Value<Long>> byClock = State.value("last", Long.class, TTL).byWallClock();
+        State<Value<Long>> byClock = State.value("last", Long.class, TTL).byClock();
         Chain chain = keyed(PLAIN.state(Long.class, TTL).with(byClock), (event, c) -> {
             c.emit(c.state().orElse(0L) + " " + c.get(byClock).get().orElse(0L));
             c.setState(event.amount());
@@ -299,7 +299,7 @@ class ProcessStateTest {
     void aLateRecordMayEmitOrGoToAFlowButCannotUseState() {
         Processor<String, Event, Long, String> processor = new Processor<>() {
             @Override
-            public void onEvent(Event event, Context<String, Long, String> c) {}
+            public void onRecord(Event event, Context<String, Long, String> c) {}
 
             @Override
             public void onLate(Event event, Context<String, Long, String> c) {

@@ -73,7 +73,7 @@ class ProcessTimersTest {
     @Test
     void aTimerSetByATimerAtOrBelowTheWatermarkFiresInTheSamePassButSeesItsOwnTimeAsTheWatermark() {
         Chain chain = keyed(PLAIN, processor(unlessTick((event, c) -> c.setTimer("first", 10)), (timer, c) -> {
-            c.emit(timer + " " + c.timeMillis() + " " + c.watermarkMillis());
+            c.emit(timer + " " + c.timeMillis() + " " + c.stampMillis());
             if (timer.equals("first")) {
                 c.setTimer("past", 3);
                 c.setTimer("at watermark", 49);
@@ -183,21 +183,21 @@ class ProcessTimersTest {
         }
     }
 
-    private static ProcessRig rig(BiConsumer<Event, Context<String, Void, String>> onEvent) {
-        return new ProcessRig(chain(onEvent));
+    private static ProcessRig rig(BiConsumer<Event, Context<String, Void, String>> onRecord) {
+        return new ProcessRig(chain(onRecord));
     }
 
-    private static Chain chain(BiConsumer<Event, Context<String, Void, String>> onEvent) {
+    private static Chain chain(BiConsumer<Event, Context<String, Void, String>> onRecord) {
         return keyed(
                 PLAIN,
-                processor(unlessTick(onEvent), (timer, c) -> c.emit(c.key() + " " + timer + " " + c.timeMillis())));
+                processor(unlessTick(onRecord), (timer, c) -> c.emit(c.key() + " " + timer + " " + c.timeMillis())));
     }
 
     private static BiConsumer<Event, Context<String, Void, String>> unlessTick(
-            BiConsumer<Event, Context<String, Void, String>> onEvent) {
+            BiConsumer<Event, Context<String, Void, String>> onRecord) {
         return (event, c) -> {
             if (!event.key().equals("tick")) {
-                onEvent.accept(event, c);
+                onRecord.accept(event, c);
             }
         };
     }

@@ -78,7 +78,7 @@ class WindowFiringTest {
             public boolean onRecord(Event event, Context<Long> context) {
                 context.setState(context.state().orElse(0L) + 1);
                 context.setClockTimer(context.clockMillis() + 500);
-                context.setEventTimer(event.ts() + 10);
+                context.setTimer(event.ts() + 10);
                 if (context.state().orElseThrow() == 3) {
                     context.cancelTimers();
                     context.clearState();
@@ -115,7 +115,7 @@ class WindowFiringTest {
 
             @Override
             public boolean onEventTimer(Context<Void> context) {
-                context.setEventTimer(context.timeMillis());
+                context.setTimer(context.timeMillis());
                 return false;
             }
         };

@@ -286,7 +286,7 @@ final class Stages {
         }
 
         @Override
-        public void onEvent(Item item, Context<String, Void, Item> c) {
+        public void onRecord(Item item, Context<String, Void, Item> c) {
             c.get(SEEN).add(item);
             c.setTimer("quiet", item.ts() + gap);
         }
