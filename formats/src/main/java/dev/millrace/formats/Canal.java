@@ -27,11 +27,11 @@ public final class Canal {
     /**
      * A topic written with {@code canal.mq.flatMessage=true}.
      *
-     * @param zone the zone of DATETIME columns, and of Canal's own JVM unless {@link #serverZone} says otherwise
+     * @param datetimeZone the zone of DATETIME columns, and of Canal's own JVM unless {@link #timestampZone} says otherwise
      * @param disorder how far a change may be behind the newest of its partition and still be on time
      */
-    public static Canal json(String topic, ZoneId zone, Duration disorder) {
-        return new Canal(topic, new CanalDialect(requireNonNull(zone), zone), CdcSettings.of(disorder));
+    public static Canal json(String topic, ZoneId datetimeZone, Duration disorder) {
+        return new Canal(topic, new CanalDialect(requireNonNull(datetimeZone), datetimeZone), CdcSettings.of(disorder));
     }
 
     /**
@@ -46,7 +46,7 @@ public final class Canal {
     }
 
     /** Declares the zone of Canal's JVM, in which it writes TIMESTAMP columns. */
-    public Canal serverZone(ZoneId zone) {
+    public Canal timestampZone(ZoneId zone) {
         return new Canal(topic, new CanalDialect(dialect.zone(), requireNonNull(zone)), settings);
     }
 

@@ -117,7 +117,7 @@ class CanalAndMaxwellTest {
                 'mysqlType':{'made':'datetime(3)','seen':'timestamp'},
                 'data':[{'id':'1','made':'2026-03-01 16:30:00.5','seen':'2026-03-01 08:30:00','day':'0000-00-00','span':'-838:59:59'}]""");
 
-        assertThat(Cdc.row(CANAL.serverZone(ZoneOffset.UTC).table("item", Times.class), message))
+        assertThat(Cdc.row(CANAL.timestampZone(ZoneOffset.UTC).table("item", Times.class), message))
                 .isEqualTo(new Times(
                         AT.plusMillis(500), AT, null, Duration.ofHours(-839).plusSeconds(1)));
         assertThat(Cdc.row(CANAL.table("item", Times.class), message).seen()).isEqualTo(AT.minus(Duration.ofHours(8)));
