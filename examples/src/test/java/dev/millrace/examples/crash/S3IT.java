@@ -120,7 +120,7 @@ class S3IT {
     @Test
     void savepointsReplaysAndPromotionsNeedNoDiskEither() throws IOException {
         Job live = taxi.awaitProgress(taxi.start(PATH_STYLE));
-        command("savepoint", "--as=before");
+        command("savepoint", "--label=before");
         taxi.awaitProgress(live).stop();
 
         command("replay", "--as=fix", "--from-savepoint=before", "--until=caught-up");

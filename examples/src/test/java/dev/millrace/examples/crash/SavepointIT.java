@@ -90,7 +90,7 @@ class SavepointIT {
         notes.start("--until", "caught-up").assertExit(0);
         notes.assertCopied(ids);
 
-        command("savepoint", "obey", "--as", "good").assertExit(0);
+        command("savepoint", "obey", "--label", "good").assertExit(0);
         List<String> again = notes.sendPlain(0, 5);
         ids.addAll(again);
         Job running = notes.start();
@@ -113,7 +113,7 @@ class SavepointIT {
     private JsonNode saveWhileBusy(TaxiRun taxi) throws IOException {
         Job live = taxi.awaitProgress(
                 taxi.start(with(store, "--checkpoint-interval", "10ms").toArray(String[]::new)));
-        Job saving = command("savepoint", "taxi", "--as", "busy", "--json");
+        Job saving = command("savepoint", "taxi", "--label", "busy", "--json");
         taxi.feedUntil(live, "the savepoint was taken", () -> !saving.process().isAlive());
         saving.assertExit(0);
         taxi.stopAndAssertExact(live);

@@ -131,7 +131,7 @@ class SecureIT {
         assertThat(exit(0, "tail", "--topic=" + dwd)).contains("total_cents");
         exit(0, "state");
         exit(0, "dead-letters");
-        exit(0, "savepoint", "--as=before");
+        exit(0, "savepoint", "--label=before");
         assertThat(exit(2, "reset", "--to-savepoint=before", "--yes")).contains("Write on Topic '%s'".formatted(dwd));
 
         allow(documented("A replay"));

@@ -25,14 +25,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 final class SavepointCommand implements Command {
-    private static final Flag AS = new Flag("--as", "LABEL", "The new savepoint's label. Default: the time in UTC.");
+    private static final Flag LABEL = new Flag("--label", "LABEL", "The new savepoint's label. Default: the time in UTC.");
     private static final Flag LIST = new Flag("--list", "", "List the savepoints. This needs no broker.");
     private static final Flag RETAINED =
             new Flag("--retained", "", "List the checkpoints that the chain keeps for replays.");
     private static final Flag DELETE = new Flag("--delete", "LABEL", "Delete a savepoint. This needs no broker.");
-    private static final Flag JSON = new Flag("--json", "", "Print JSON.");
 
-    private static final DateTimeFormatter LABEL =
+    private static final DateTimeFormatter DEFAULT_LABEL =
             DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     /**
@@ -85,12 +84,12 @@ final class SavepointCommand implements Command {
 
     @Override
     public List<Flag> flags() {
-        return List.of(AS, LIST, RETAINED, DELETE, JSON);
+        return List.of(LABEL, LIST, RETAINED, DELETE, Flag.JSON);
     }
 
     @Override
     public int run(Invocation invocation, Host host) {
-        Optional<String> label = invocation.find(AS).map(Value::text);
+        Optional<String> label = invocation.find(LABEL).map(Value::text);
         Optional<String> doomed = invocation.find(DELETE).map(Value::text);
         boolean list = invocation.isSet(LIST);
         boolean retained = invocation.isSet(RETAINED);
@@ -98,9 +97,9 @@ final class SavepointCommand implements Command {
                         .filter(given -> given)
                         .count()
                 > 1) {
-            throw new Refusal("Give only one of --as, --list, --retained and --delete.");
+            throw new Refusal("Give only one of --label, --list, --retained and --delete.");
         }
-        boolean json = invocation.isSet(JSON);
+        boolean json = invocation.isSet(Flag.JSON);
         Job job = Job.of(invocation);
         String name = job.settings().name();
         Environment environment = host.environment(job);
@@ -122,7 +121,7 @@ final class SavepointCommand implements Command {
             print(all, json, "'%s' retains no checkpoints.".formatted(name), out);
         } else {
             String chosen = label.orElseGet(
-                    () -> LABEL.format(Instant.ofEpochMilli(environment.clock().epochMillis())));
+                    () -> DEFAULT_LABEL.format(Instant.ofEpochMilli(environment.clock().epochMillis())));
             KeptCheckpoint taken =
                     connected(job, environment, cluster -> savepoints.take(chosen, environment, cluster));
             Listed listed = Listed.of(taken);
