@@ -15,7 +15,7 @@ public enum Option {
     S3_ENDPOINT("URL", null, "The S3-compatible server. Default: AWS."),
     S3_REGION("REGION", null, "The bucket's region. Default: AWS_REGION, or that of the AWS profile."),
     S3_PATH_STYLE("", "false", "Put the bucket in the URL's path and not in its host name."),
-    NAME("NAME", null, "Identifies the job. A later run of the same name resumes it. Default: the chain's name."),
+    NAME("NAME", null, "Identifies the chain. A later run of the same name resumes it. Default: as in Chain.of."),
     LAYERS("A,B", null, "Run only these layers. Needs --name. Default: all."),
     UPSTREAM(
             "CHAIN",

@@ -42,7 +42,7 @@ class DiagnosisTest {
 
         flow(15, 0, 1, 2);
 
-        assertThat(chain.status().verdict().condition()).isEqualTo(Condition.FLOWING);
+        assertThat(chain.status().verdict().condition()).isEqualTo(Condition.HEALTHY);
         assertThat(chain.monitor().isReady()).isTrue();
     }
 
@@ -58,7 +58,7 @@ class DiagnosisTest {
         assertThat(chain.status().verdict().advice()).startsWith("Its watermark stands at 2030-01-01 00:00:03 UTC.");
 
         flow(1, 0, 1, 2);
-        assertThat(chain.status().verdict().condition()).isEqualTo(Condition.FLOWING);
+        assertThat(chain.status().verdict().condition()).isEqualTo(Condition.HEALTHY);
     }
 
     @Test
@@ -98,7 +98,7 @@ class DiagnosisTest {
             chain.second();
         }
 
-        assertThat(chain.status().verdict().condition()).isEqualTo(Condition.NO_RESULTS);
+        assertThat(chain.status().verdict().condition()).isEqualTo(Condition.READING);
     }
 
     @Test

@@ -187,11 +187,11 @@ record Diagnosis(
 
     private Verdict flow() {
         if (period.growth(Sample::written) > 0) {
-            return new Verdict(Condition.FLOWING, "Output is flowing, and nothing holds it back.", "");
+            return new Verdict(Condition.HEALTHY, "Output is flowing, and nothing holds it back.", "");
         }
         if (period.growth(Sample::read) > 0) {
             return new Verdict(
-                    Condition.NO_RESULTS,
+                    Condition.READING,
                     "Records are being read, but they are filtered, become dead letters, or go into windows and joins"
                             + " that are not yet due.",
                     "The books below say which.");

@@ -34,8 +34,8 @@ public record Status(
         BACKPRESSURED,
         STALLED,
         NO_INPUT,
-        NO_RESULTS,
-        FLOWING
+        READING,
+        HEALTHY
     }
 
     /**

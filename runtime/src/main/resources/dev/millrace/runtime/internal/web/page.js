@@ -11,10 +11,10 @@ const CONDITIONS = {
   BACKPRESSURED: ['Backpressured', 'warn'],
   STALLED: ['Stalled', 'bad'],
   NO_INPUT: ['No input', 'blue'],
-  NO_RESULTS: ['Reading', 'blue'],
-  FLOWING: ['Healthy', 'good'],
+  READING: ['Reading', 'blue'],
+  HEALTHY: ['Healthy', 'good'],
 };
-const QUESTIONS = {FLOWING: 'Status', BACKPRESSURED: 'Why is it behind?'};
+const QUESTIONS = {HEALTHY: 'Status', BACKPRESSURED: 'Why is it behind?'};
 const WAITS = ['BLOCKED_BY_STEP', 'BLOCKED_BY_OUTPUT', 'AWAITING_ANSWERS', 'AWAITING_TABLE'];
 
 const byId = id => document.getElementById(id);
