@@ -45,7 +45,9 @@ public final class AsyncLookup<K, V> {
     }
 
     /**
-     * @param request starts a request and returns at once, since it runs on a worker's thread. Its stage may complete on
+     * A lookup that asks through each task's own instance of the client.
+     *
+     * @param request starts a request and returns at once, since it runs on a worker's thread. The result may complete on
      *     any thread: with the row, with nothing if there is none, or with an exception, which is retried. A {@link Reject}
      *     is not retried, and makes the fact a dead letter.
      */
@@ -74,7 +76,7 @@ public final class AsyncLookup<K, V> {
         return copy;
     }
 
-    /** How long one try may take; 10 seconds by default. Then it has failed, and its stage is cancelled if it is a future. */
+    /** How long one try may take; 10 seconds by default. Then it has failed, and is cancelled if it is a {@code Future}. */
     public AsyncLookup<K, V> timeout(Duration timeout) {
         AsyncLookup<K, V> copy = copy();
         copy.timeoutMillis = Checks.positiveMillis("timeout", timeout);

@@ -36,6 +36,13 @@ public final class Broadcast<I, R> {
         this.removes = removes;
     }
 
+    /**
+     * Rules of which none is ever removed, unless {@link #removedWhen} says so.
+     *
+     * @param name identifies the state in checkpoints
+     * @param id must not return null
+     * @throws IllegalArgumentException if the id's or the rules' type cannot be encoded
+     */
     public static <I, R> Broadcast<I, R> of(String name, Class<I> idType, Class<R> type, Function<? super R, I> id) {
         Shapes.requireKey(idType);
         Shapes.requireValue(type);

@@ -29,6 +29,7 @@ public final class Chain {
         return new Chain(builder.build());
     }
 
+    /** As given to {@link #of}, whatever {@code --name} says. */
     public String name() {
         return graph.name();
     }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of the row
  */
 public final class Change<T> {
+    /** What happened. A later release may add constants, so give a {@code switch} a default branch. */
     public enum Kind {
         INSERT,
         UPDATE,
@@ -26,6 +27,7 @@ public final class Change<T> {
         TRUNCATE
     }
 
+    // Checkpoints store these fields by name, so renaming one is a change of the stored format.
     private final Kind kind;
     private final @Nullable T before;
     private final @Nullable T after;
@@ -53,11 +55,20 @@ public final class Change<T> {
         return new Change<>(Kind.INSERT, null, requireNonNull(row), time);
     }
 
-    /** @param before null if the database did not send the old row */
+    /**
+     * A row was changed.
+     *
+     * @param before null if the database did not send the old row
+     */
     public static <T> Change<T> update(@Nullable T before, T after, Instant time) {
         return new Change<>(Kind.UPDATE, before, requireNonNull(after), time);
     }
 
+    /**
+     * A row was removed.
+     *
+     * @param row the old row
+     */
     public static <T> Change<T> delete(T row, Instant time) {
         return new Change<>(Kind.DELETE, requireNonNull(row), null, time);
     }
@@ -107,18 +118,21 @@ public final class Change<T> {
         return unknown;
     }
 
+    /** A copy with this {@link #key()}. */
     public Change<T> withKey(String key) {
         Change<T> copy = map(Function.identity());
         copy.key = requireNonNull(key);
         return copy;
     }
 
+    /** A copy with this {@link #position()}. */
     public Change<T> withPosition(String position) {
         Change<T> copy = map(Function.identity());
         copy.position = requireNonNull(position);
         return copy;
     }
 
+    /** A copy in which these components, and no others, are {@link #unknown()}. */
     public Change<T> withUnknown(Collection<String> components) {
         Change<T> copy = map(Function.identity());
         copy.unknown = components.stream().distinct().sorted().toList();

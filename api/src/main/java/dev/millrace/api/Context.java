@@ -4,7 +4,8 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * What one call of a {@link Processor} may use: the state and timers of one key.
+ * What one call of a {@link Processor} may use: the state and timers of one key. Both are checkpointed, so they
+ * survive a crash. Millrace implements this, and may add methods.
  *
  * <p>A key has at most one timer of each name, so setting a name again moves the timer, also from one kind of time to
  * the other. Timers of one key and time fire in the order of their names.
@@ -23,6 +24,7 @@ public interface Context<K, S, O> extends LocalContext<O> {
     /** The key's state object, which behaves as {@link State#value} does. */
     Optional<S> state();
 
+    /** Replaces the state object, and starts its time to live afresh. */
     void setState(S state);
 
     void clearState();
@@ -50,6 +52,10 @@ public interface Context<K, S, O> extends LocalContext<O> {
     /** Does nothing if no timer of that name is set. */
     void cancelTimer(String name);
 
-    /** Sends the current record to the dead letters with the reason {@code late}, or to {@link Keyed#lateTo}. */
+    /**
+     * Sends the current record to the dead letters with the reason {@code late}, or to {@link Keyed#lateTo}.
+     *
+     * @throws IllegalStateException if the call is for a timer
+     */
     void reportLate();
 }

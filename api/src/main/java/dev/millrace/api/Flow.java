@@ -43,15 +43,20 @@ public final class Flow<T> {
         this.type = type;
     }
 
+    /** One result for each record, at the same event time. The results' type is not known: see {@link #ofType}. */
     public <R> Flow<R> map(Function<? super T, ? extends R> function) {
         return then("map", new Operation.Transform(Erased.function(function)), null);
     }
 
-    /** Emits the results only once all have been produced, so a rejected record emits none. */
+    /**
+     * Any number of results for each record. Emits the results only once all have been produced, so a rejected record
+     * emits none.
+     */
     public <R> Flow<R> flatMap(Function<? super T, ? extends Iterable<? extends R>> function) {
         return then("flatMap", new Operation.Expand(Erased.function(function)), null);
     }
 
+    /** Keeps the records that pass the test. The others leave no dead letter. */
     public Flow<T> filter(Predicate<? super T> predicate) {
         return then("filter", new Operation.Filter(Erased.predicate(predicate)), type);
     }
@@ -192,7 +197,11 @@ public final class Flow<T> {
         return new Flow<>(layer, port, Erased.resultType(inferred));
     }
 
-    /** @throws IllegalArgumentException if another layer writes the topic */
+    /**
+     * Writes every record to the topic, exactly once, and hands it to the layers that read that.
+     *
+     * @throws IllegalArgumentException if another layer writes the topic
+     */
     public void writeTo(Topic<? super T> topic) {
         layer.write(input(new Routing.Local()), topic.write());
     }

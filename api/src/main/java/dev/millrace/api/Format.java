@@ -5,6 +5,8 @@ import java.util.function.Consumer;
 /**
  * Turns Kafka records into values and back. One instance serves every thread at once.
  *
+ * <p>You implement this. Any method added later will have a default.
+ *
  * @param <T> the type of the values
  */
 public interface Format<T> {

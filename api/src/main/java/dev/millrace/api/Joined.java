@@ -8,6 +8,9 @@ import java.util.function.BiFunction;
 /**
  * The results of an interval join. They only append, so together they give every outer join without retractions: a
  * record is in some matches or is unmatched once, never both.
+ *
+ * @param <L> the type of the left records
+ * @param <R> the type of the right records
  */
 public final class Joined<L, R> {
     private final Flow<IntervalJoin.Pair> pairs;

@@ -52,7 +52,9 @@ public final class Keyed<K, T> {
         return new Results<>(layer, step(name, aggregate), routing, aggregate);
     }
 
-    /** Keeps every record of a window, and calls the function when it fires. Measures are cheaper where they suffice. */
+    /**
+     * Keeps every record of a window, and calls the function when it fires. Measures are cheaper where they suffice.
+     */
     @SuppressWarnings("unchecked")
     public <O> Flow<O> apply(String name, Windows windows, WindowFunction<K, T, O> function) {
         requireNonNull(function);

@@ -5,7 +5,7 @@ import java.util.Map;
 
 /**
  * What one call of a processing function may use, with or without a key. The context, and the state that it gives, are
- * valid until that call returns. Millrace implements it, and may add methods.
+ * valid until that call returns. Millrace implements this, and may add methods.
  *
  * @param <O> the type of the results
  */
@@ -29,9 +29,18 @@ public interface LocalContext<O> {
     /** The value is passed on when the call has returned, and must not be changed after that. */
     void emit(O value);
 
+    /**
+     * As the other {@code emit}, to a side output.
+     *
+     * @throws IllegalArgumentException unless this very object was given to {@link Processing#sideOutput}
+     */
     <V> void emit(SideOutput<V> output, V value);
 
-    /** @throws IllegalArgumentException unless this very object was given to {@link Processing#with(State...)} */
+    /**
+     * The state of this call's key, or for {@link State#perTask} of its task.
+     *
+     * @throws IllegalArgumentException unless this very object was given to {@link Processing#with(State...)}
+     */
     <V> V get(State<V> state);
 
     /** The rules that have reached this task, oldest first. Neither the map nor its values may be changed. */

@@ -38,6 +38,7 @@ public final class Measure<T, V> {
         this.calculation = calculation;
     }
 
+    /** The number of records. */
     public static Measure<Object, Long> count(String name) {
         return new Measure<>(name, new MeasureSpec.Count());
     }

@@ -32,6 +32,7 @@ public final class Params {
         return find(name).filter(value -> !value.isEmpty()).orElseThrow(() -> missing(name));
     }
 
+    /** Optional text. A value that is given but empty is returned as it is. */
     public String text(String name, String fallback) {
         return find(name).orElse(fallback);
     }
@@ -41,6 +42,7 @@ public final class Params {
         return toTopic(name, text(name));
     }
 
+    /** The optional name of a Kafka topic. */
     public String topic(String name, String fallback) {
         return find(name).map(value -> toTopic(name, value)).orElse(fallback);
     }
@@ -50,6 +52,7 @@ public final class Params {
         return toDuration(name, text(name));
     }
 
+    /** An optional duration, written as for {@link #duration(String)}. */
     public Duration duration(String name, Duration fallback) {
         return find(name).map(value -> toDuration(name, value)).orElse(fallback);
     }

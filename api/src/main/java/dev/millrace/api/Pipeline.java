@@ -19,6 +19,8 @@ public final class Pipeline {
     }
 
     /**
+     * A pipeline whose recipe is called each time that its chain is needed.
+     *
      * @param name chooses this pipeline where a jar has several
      * @param description for {@code --help}; a good one names the parameters
      */

@@ -7,15 +7,19 @@ package dev.millrace.api;
  * <p>A method may throw {@link Reject} before it has changed state, set a timer or emitted; its record or timer then
  * becomes a dead letter. A later {@code Reject}, like any other exception, halts the chain.
  *
+ * <p>You implement this. Any method added later will have a default.
+ *
  * @param <K> the type of the key
  * @param <T> the type of the records
  * @param <S> the type of the key's state object, or {@code Void}
  * @param <O> the type of the results
  */
+@FunctionalInterface
 public interface Processor<K, T, S, O> {
+    /** Takes one record. Calls for one key never overlap. The value is shared, and must not be changed. */
     void onRecord(T value, Context<K, S, O> context);
 
-    /** The timer is no longer set when this is called. */
+    /** Takes a timer of either kind, by its name. The timer is no longer set when this is called. */
     default void onTimer(String timer, Context<K, S, O> context) {}
 
     /**

@@ -7,8 +7,8 @@ package dev.millrace.api;
 public final class Reject extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    /** The reason becomes the dead letter's {@code millrace.error} header. */
-    public Reject(String reason) {
-        super(reason, null, false, false);
+    /** The problem becomes the dead letter's {@code millrace.error} header. */
+    public Reject(String problem) {
+        super(problem, null, false, false);
     }
 }

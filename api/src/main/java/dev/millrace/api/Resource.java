@@ -12,6 +12,8 @@ import java.util.function.Consumer;
  * a checkpoint or of the transaction, so what is done through it may be done again after a crash. Immutable.
  *
  * <p>An exception from opening halts the chain. One from closing is logged.
+ *
+ * @param <R> the type of an instance
  */
 public final class Resource<R> {
     private final Callable<? extends R> open;
@@ -22,10 +24,20 @@ public final class Resource<R> {
         this.close = close;
     }
 
+    /**
+     * A resource whose instances close themselves.
+     *
+     * @param open returns a new instance each time
+     */
     public static <R extends AutoCloseable> Resource<R> of(Callable<? extends R> open) {
         return new Resource<>(open, instance -> ((AutoCloseable) instance).close());
     }
 
+    /**
+     * A resource whose instances this function closes.
+     *
+     * @param open returns a new instance each time
+     */
     @SuppressWarnings("unchecked") // It is given only what open returned.
     public static <R> Resource<R> of(Callable<? extends R> open, Consumer<? super R> close) {
         requireNonNull(close);

@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.internal.Checks;
 
-/** Declares a further output of a processing step; see {@link Processing#sideOutput}. Immutable. */
+/**
+ * Declares a further output of a processing step; see {@link Processing#sideOutput}. Immutable.
+ *
+ * @param <V> the type of the values
+ */
 public final class SideOutput<V> {
     private final String name;
     private final Class<V> type;
@@ -14,7 +18,11 @@ public final class SideOutput<V> {
         this.type = type;
     }
 
-    /** @param name for messages only */
+    /**
+     * A new output, equal only to itself, so keep it in a constant.
+     *
+     * @param name for messages only
+     */
     public static <V> SideOutput<V> of(String name, Class<V> type) {
         return new SideOutput<>(Checks.name("side output", name), requireNonNull(type));
     }

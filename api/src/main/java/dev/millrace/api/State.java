@@ -70,7 +70,7 @@ public final class State<V> {
         return new State<>(Checks.name("state", name), StateSpec.Kind.PER_TASK, Void.class, type, 0, false);
     }
 
-    /** Expires by the time of day, also while the chain is stopped. Results then depend on timing. */
+    /** A copy that expires by the time of day, also while the chain is stopped. Results then depend on timing. */
     public State<V> byClock() {
         if (kind == StateSpec.Kind.PER_TASK) {
             throw new IllegalArgumentException("State '%s' belongs to a task, and never expires.".formatted(name));

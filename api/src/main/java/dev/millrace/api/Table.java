@@ -27,7 +27,12 @@ import org.jspecify.annotations.Nullable;
  * @param <V> the type of the rows
  */
 public final class Table<K, V> {
-    /** One record of a {@linkplain Source#ofCompacted compacted topic}. Immutable. */
+    /**
+     * One record of a {@linkplain Source#ofCompacted compacted topic}. Immutable.
+     *
+     * @param <K> the type of the key
+     * @param <V> the type of the value
+     */
     public static final class Entry<K, V> {
         private final K key;
         private final @Nullable V value;

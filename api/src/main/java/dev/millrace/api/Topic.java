@@ -33,6 +33,7 @@ public final class Topic<T> {
         this.key = key;
     }
 
+    /** A topic of JSON values with no Kafka key. The chain creates it if it is missing. */
     public static <T> Topic<T> of(String name, Class<T> type) {
         return new Topic<>(new TopicSpec(Checks.topicName(name), requireNonNull(type), null, 0, false, null), null);
     }
@@ -45,6 +46,7 @@ public final class Topic<T> {
                 .key(String.class, change -> change.key().orElse(null));
     }
 
+    /** Writes and reads the values in this format, in place of JSON. */
     public Topic<T> format(Format<T> format) {
         return new Topic<>(
                 new TopicSpec(name(), spec.type(), Erased.format(format), spec.partitions(), false, spec.writer()),

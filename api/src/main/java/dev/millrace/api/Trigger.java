@@ -8,6 +8,8 @@ import java.util.Optional;
  *
  * <p>One instance serves every thread, so all state belongs in the context. No method may throw {@link Reject}.
  *
+ * <p>You implement this. Any method added later will have a default.
+ *
  * @param <T> the type of the records
  * @param <S> what it keeps for each key and window, until that closes
  */
@@ -16,10 +18,12 @@ public interface Trigger<T, S> {
     /** The record is already in the window. */
     boolean onRecord(T value, Context<S> context);
 
+    /** Takes the timer of {@link Context#setTimer}. By default the window fires. */
     default boolean onEventTimer(Context<S> context) {
         return true;
     }
 
+    /** Takes the timer of {@link Context#setClockTimer}. By default the window fires. */
     default boolean onClockTimer(Context<S> context) {
         return true;
     }
@@ -32,6 +36,8 @@ public interface Trigger<T, S> {
     /**
      * One key's window, valid during one call. It has one timer of each kind, so setting a timer again moves it. Timers
      * end with the window. Millrace implements this, and may add methods.
+     *
+     * @param <S> the type of the trigger's state
      */
     interface Context<S> {
         Window window();
@@ -45,18 +51,23 @@ public interface Trigger<T, S> {
         /** How many records have come since the window last fired. */
         long newRecords();
 
+        /** What the trigger has set for this key and window. It is checkpointed, as the timers are. */
         Optional<S> state();
 
-        /** @throws IllegalStateException if the trigger was given no type of state */
+        /**
+         * Replaces the state.
+         *
+         * @throws IllegalStateException if the trigger was given no type of state
+         */
         void setState(S state);
 
         void clearState();
 
         /** Fires once the watermark reaches this time. When an event timer sets it, it is at least 1 ms later. */
-        void setTimer(long timeMillis);
+        void setTimer(long atMillis);
 
         /** Fires at this time of day, and at least 1 ms from now. */
-        void setClockTimer(long timeMillis);
+        void setClockTimer(long atMillis);
 
         void cancelTimers();
     }

@@ -35,11 +35,13 @@ public final class UpsertTopic<T> {
         this.keys = keys;
     }
 
+    /** A topic of JSON values. If it is missing, the chain creates it as a compacted topic. */
     public static <T> UpsertTopic<T> of(String name, Class<T> type) {
         return new UpsertTopic<>(
                 new TopicSpec(Checks.topicName(name), requireNonNull(type), null, 0, true, null), null);
     }
 
+    /** Writes and reads the values in this format, in place of JSON. */
     public UpsertTopic<T> format(Format<T> format) {
         return new UpsertTopic<>(
                 new TopicSpec(name(), spec.type(), Erased.format(format), spec.partitions(), true, spec.writer()),

@@ -1,6 +1,13 @@
 package dev.millrace.api;
 
-/** Says how far one record moves its partition's watermark. It must depend on its arguments alone. */
+/**
+ * Says how far one record moves its partition's watermark. It must depend on its arguments alone. One instance serves
+ * every thread.
+ *
+ * <p>You implement this. Any method added later will have a default.
+ *
+ * @param <T> the type of the records
+ */
 @FunctionalInterface
 public interface WatermarkRule<T> {
     /**

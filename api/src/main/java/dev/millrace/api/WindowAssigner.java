@@ -6,6 +6,8 @@ import java.time.Instant;
  * Windows of your own, such as calendar months. One instance serves every thread, and must always give a record the
  * same windows.
  *
+ * <p>You implement this. Any method added later will have a default.
+ *
  * @param <T> the type of the records
  */
 @FunctionalInterface
@@ -17,7 +19,7 @@ public interface WindowAssigner<T> {
      */
     void assign(T value, long timeMillis, Spans windows);
 
-    /** Takes the windows of one record. Millrace implements this, and may add methods. */
+    /** Takes the windows of one record, during one call. Millrace implements this, and may add methods. */
     interface Spans {
         /** The window includes its start and not its end, which must be later. */
         void add(long startMillis, long endMillis);

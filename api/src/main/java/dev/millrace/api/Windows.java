@@ -134,7 +134,11 @@ public final class Windows {
         return new Windows(new WindowSpec.Global());
     }
 
-    /** @param name stands for the assigner in checkpoints: a chain refuses to resume once it has changed */
+    /**
+     * Windows of your own.
+     *
+     * @param name stands for the assigner in checkpoints: a chain refuses to resume once it has changed
+     */
     @SuppressWarnings("unchecked") // The type is checked against the step's inputs.
     public static <T> Windows assignedBy(String name, Class<T> type, WindowAssigner<? super T> assigner) {
         return new Windows(new WindowSpec.Custom(

@@ -23,9 +23,13 @@ public final class FlinkRunner {
     /**
      * Usually a reference to a static method. It must give the same steps in every process.
      *
+     * <p>You implement this. Any method added later will have a default.
+     *
      * @param <T> what it builds
      */
+    @FunctionalInterface
     public interface Recipe<T> extends Serializable {
+        /** Called in the process that submits the job and in every task manager, perhaps several times in each. */
         T build();
     }
 

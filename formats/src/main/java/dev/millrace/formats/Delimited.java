@@ -45,6 +45,11 @@ public final class Delimited<T> implements Format<T> {
         return new Delimited<>(new Cells<>(type));
     }
 
+    /**
+     * Separates cells by this character, in place of a comma.
+     *
+     * @throws IllegalArgumentException for a double quote, a line end or a surrogate
+     */
     public Delimited<T> separator(char separator) {
         if (separator == '"' || separator == '\r' || separator == '\n' || Character.isSurrogate(separator)) {
             throw new IllegalArgumentException("A quote, a line end or half a character cannot be the separator.");
@@ -75,6 +80,7 @@ public final class Delimited<T> implements Format<T> {
         return copy;
     }
 
+    /** Reads and writes this character set, in place of UTF-8. */
     public Delimited<T> charset(Charset charset) {
         Delimited<T> copy = copy();
         copy.charset = requireNonNull(charset);

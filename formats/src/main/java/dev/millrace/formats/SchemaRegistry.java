@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * one instance share its cache. Immutable; {@code docs/avro.md} lists the settings.
  */
 public final class SchemaRegistry {
-    /** Under which subject the schema of a topic's records is registered. */
+    /** Under which subject the schema of a topic's records is registered. A later release may add constants. */
     public enum Subjects {
         /** {@code TOPIC-value} and {@code TOPIC-key}. */
         TOPIC,
@@ -34,7 +34,11 @@ public final class SchemaRegistry {
         this.settings = settings;
     }
 
-    /** @param urls one or more {@code http} or {@code https} URLs, separated by commas, which are tried in turn */
+    /**
+     * A registry with the default settings and no login.
+     *
+     * @param urls one or more {@code http} or {@code https} URLs, separated by commas, which are tried in turn
+     */
     public static SchemaRegistry at(String urls) {
         RegistrySettings settings = RegistrySettings.at(urls);
         return new SchemaRegistry(() -> settings);
@@ -62,12 +66,17 @@ public final class SchemaRegistry {
                 name -> "the variable " + variable.apply(name)));
     }
 
+    /** Logs in by HTTP Basic authentication, in place of any earlier login. */
     public SchemaRegistry basicAuth(String user, String password) {
         Supplier<String> header = RegistrySettings.basic(user, password);
         return with(settings -> settings.withAuthorization(header));
     }
 
-    /** @param token is asked for each request, from any thread; it may throw {@link dev.millrace.api.Unavailable} */
+    /**
+     * Logs in with a bearer token, in place of any earlier login.
+     *
+     * @param token is asked for each request, from any thread; it may throw {@link dev.millrace.api.Unavailable}
+     */
     public SchemaRegistry bearerAuth(Supplier<String> token) {
         Supplier<String> header = RegistrySettings.bearer(requireNonNull(token));
         return with(settings -> settings.withAuthorization(header));

@@ -35,6 +35,7 @@ public final class Text implements Format<String> {
         return new Text(UTF_8, true);
     }
 
+    /** Reads and writes this character set, in place of UTF-8. */
     public Text charset(Charset charset) {
         return new Text(charset, byLine);
     }

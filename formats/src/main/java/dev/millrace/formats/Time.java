@@ -14,8 +14,9 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.RECORD_COMPONENT, ElementType.FIELD, ElementType.METHOD, ElementType.PARAMETER})
 public @interface Time {
-    /** What a number counts since 1970. */
+    /** What a number counts since 1970. A later release may add constants. */
     enum Unit {
+        /** The default, which declares nothing. */
         UNDECLARED,
         SECONDS,
         MILLIS,

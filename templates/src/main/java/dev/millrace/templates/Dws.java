@@ -37,12 +37,16 @@ public abstract class Dws<I, K, O> implements Layer {
         this.out = requireNonNull(out);
     }
 
+    /** Chooses the key, after any filtering. */
     protected abstract Keyed<K, I> groupBy(Flow<I> facts);
 
+    /** The windows in which each key's facts are added up. */
     protected abstract Windows windows();
 
+    /** The figures of a row. Return the constants that {@link #row} reads. */
     protected abstract List<Measure<? super I, ?>> measures();
 
+    /** The value to write, each time that a key's window fires. */
     protected abstract O row(Row<K> row);
 
     /** Override to write further topics from the same results. */

@@ -22,9 +22,14 @@ public abstract class EnteringDwd<R, O> extends Dwd<O> {
         this.changes = requireNonNull(changes);
     }
 
+    /** Asked of the new row and of the old one, so it must depend on the row alone. */
     protected abstract boolean isInState(R row);
 
-    /** @param row as it is on entering */
+    /**
+     * The fact, which takes the event time of the change.
+     *
+     * @param row as it is on entering
+     */
     protected abstract O fact(R row);
 
     @Override

@@ -35,9 +35,14 @@ public abstract class FirstOfDayDwd<I, K, O> extends Dwd<O> {
         this.zone = requireNonNull(zone);
     }
 
+    /** Chooses the key, after any filtering. */
     protected abstract Keyed<K, I> groupBy(Flow<I> records);
 
-    /** @param previous the last day on which the key was seen, unless it is new or has been forgotten */
+    /**
+     * The fact, which takes the event time of the day's first record.
+     *
+     * @param previous the last day on which the key was seen, unless it is new or has been forgotten
+     */
     protected abstract O fact(I first, LocalDate day, Optional<LocalDate> previous);
 
     /** How much event time a key is remembered for, from its latest fact. It is 30 days by default, and at least 2. */

@@ -21,6 +21,7 @@ public abstract class InsertDwd<R, O> extends Dwd<O> {
         this.changes = requireNonNull(changes);
     }
 
+    /** The fact, which takes the event time of the change. */
     protected abstract O fact(R row);
 
     @Override

@@ -27,11 +27,13 @@ public abstract class JoinDwd<K, L, R, O> extends Dwd<O> {
         this.interval = requireNonNull(interval);
     }
 
+    /** The left records, grouped by the key of the join. */
     protected abstract Keyed<K, L> left(Inputs in);
 
+    /** The right records, grouped by the key of the join. */
     protected abstract Keyed<K, R> right(Inputs in);
 
-    /** Its event time is the later of the two. */
+    /** The fact for one pair. Its event time is the later of the two. */
     protected abstract O fact(L left, R right);
 
     /** Override to write the records that found no partner. By default they are dropped. */

@@ -26,7 +26,11 @@ public abstract class SplitOds<I> implements Layer {
             this.topics = topics;
         }
 
-        /** @throws IllegalArgumentException unless the topic was given to the constructor */
+        /**
+         * Sends one value to one topic.
+         *
+         * @throws IllegalArgumentException unless the topic was given to the constructor
+         */
         public <T> void send(Topic<T> topic, T value) {
             int index = topics.indexOf(topic);
             if (index < 0) {

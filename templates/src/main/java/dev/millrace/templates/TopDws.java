@@ -35,6 +35,7 @@ public abstract class TopDws<I, K, O> implements Layer {
         this.size = size;
     }
 
+    /** Chooses the key, after any filtering. */
     protected abstract Keyed<K, I> groupBy(Flow<I> facts);
 
     /** Tumbling, sliding or assigned windows of event time. */
@@ -43,7 +44,11 @@ public abstract class TopDws<I, K, O> implements Layer {
     /** What keys are ranked by. Return the constant that {@link #ranking} reads. */
     protected abstract Measure<? super I, ? extends Comparable<?>> rankBy();
 
-    /** @param rows highest first; of equal rows, the lower key comes first */
+    /**
+     * The value to write for one window.
+     *
+     * @param rows highest first; of equal rows, the lower key comes first
+     */
     protected abstract O ranking(Window window, List<Row<K>> rows);
 
     /** Override to show further figures beside the one that ranks. */

@@ -7,6 +7,7 @@ import dev.millrace.api.Inputs;
 import dev.millrace.api.Table;
 import dev.millrace.api.Topic;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Widens each fact by a dimension's row. Fill in {@link #key} and {@link #widen}. Its stateful step is a {@link
@@ -27,9 +28,14 @@ public abstract class WideDwd<I, K, V, O> extends Dwd<O> {
         this.dimension = requireNonNull(dimension);
     }
 
-    protected abstract K key(I fact);
+    /** The key of the fact's row, or null if it refers to none. */
+    protected abstract @Nullable K key(I fact);
 
-    /** @param row empty if the table has none for the key */
+    /**
+     * The wide fact.
+     *
+     * @param row empty if the table has none for the key
+     */
     protected abstract O widen(I fact, Optional<V> row);
 
     @Override

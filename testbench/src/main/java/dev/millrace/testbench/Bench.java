@@ -65,6 +65,7 @@ public final class Bench implements AutoCloseable {
         return builder(chain).start();
     }
 
+    /** Prepares a bench that runs some of the layers, crashes often, or has a chosen clock. */
     public static Builder builder(Chain chain) {
         return new Builder(Graph.of(chain));
     }
@@ -109,7 +110,11 @@ public final class Bench implements AutoCloseable {
         sendRaw(source, null, payload.getBytes(UTF_8));
     }
 
-    /** @param value null for a tombstone */
+    /**
+     * Sends these bytes as they are.
+     *
+     * @param value null for a tombstone
+     */
     public void sendRaw(Source<?> source, byte @Nullable [] key, byte @Nullable [] value) {
         requireOwnTime(source);
         feed(Messages.raw(source, key, value));
@@ -172,6 +177,7 @@ public final class Bench implements AutoCloseable {
         return outputs.latest(Declarations.of(topic));
     }
 
+    /** Every dead letter committed so far. */
     public List<DeadLetter> deadLetters() {
         return outputs.deadLetters();
     }
@@ -309,7 +315,11 @@ public final class Bench implements AutoCloseable {
             return this;
         }
 
-        /** @throws IllegalStateException if the runtime refuses the chain */
+        /**
+         * Starts the chain. The caller closes the bench.
+         *
+         * @throws IllegalStateException if the runtime refuses the chain
+         */
         public Bench start() {
             return new Bench(this);
         }

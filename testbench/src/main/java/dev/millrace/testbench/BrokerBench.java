@@ -89,7 +89,11 @@ public final class BrokerBench implements AutoCloseable {
         sendRaw(source, null, payload.getBytes(UTF_8));
     }
 
-    /** @param value null for a tombstone */
+    /**
+     * Sends these bytes as they are.
+     *
+     * @param value null for a tombstone
+     */
     public void sendRaw(Source<?> source, byte @Nullable [] key, byte @Nullable [] value) {
         produce(Messages.raw(source, key, value), null);
     }
@@ -118,6 +122,7 @@ public final class BrokerBench implements AutoCloseable {
         return outputs.latest(Declarations.of(topic));
     }
 
+    /** Every dead letter committed so far. */
     public List<DeadLetter> deadLetters() {
         return outputs.deadLetters();
     }

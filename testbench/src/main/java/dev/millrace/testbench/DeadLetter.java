@@ -20,7 +20,10 @@ public final class DeadLetter {
         return header("step").orElseThrow();
     }
 
-    /** One of {@code decode}, {@code future}, {@code late}, {@code oversize}, {@code rejected} and {@code skipped}. */
+    /**
+     * One of {@code decode}, {@code future}, {@code late}, {@code oversize}, {@code rejected} and {@code skipped}. A
+     * later release may add reasons.
+     */
     public String reason() {
         return header("reason").orElseThrow();
     }
@@ -51,10 +54,12 @@ public final class DeadLetter {
         return header("topic");
     }
 
+    /** The input record's partition, if it has a {@link #topic()}. */
     public OptionalInt partition() {
         return header("partition").stream().mapToInt(Integer::parseInt).findAny();
     }
 
+    /** The input record's offset, if it has a {@link #topic()}. */
     public OptionalLong offset() {
         return header("offset").stream().mapToLong(Long::parseLong).findAny();
     }

@@ -43,6 +43,7 @@ public final class EmbeddedRegistry implements AutoCloseable {
         server.start();
     }
 
+    /** Starts an empty registry on a free port. The caller closes it. */
     public static EmbeddedRegistry start() {
         try {
             return new EmbeddedRegistry(HttpServer.create(loopback(), 0));
@@ -51,7 +52,12 @@ public final class EmbeddedRegistry implements AutoCloseable {
         }
     }
 
-    /** @param context holds a certificate for 127.0.0.1, and trusts those of the clients if they need one */
+    /**
+     * As {@link #start}, over HTTPS.
+     *
+     * @param context holds a certificate for 127.0.0.1, and trusts those of the clients if they need one
+     * @param clientCertificates whether a client needs one
+     */
     public static EmbeddedRegistry startWithTls(SSLContext context, boolean clientCertificates) {
         try {
             HttpsServer server = HttpsServer.create(loopback(), 0);
@@ -103,10 +109,12 @@ public final class EmbeddedRegistry implements AutoCloseable {
         outageStatus = status;
     }
 
+    /** Ends {@link #failWith}. */
     public synchronized void recover() {
         outageStatus = 0;
     }
 
+    /** Whether clients are refused when they register a new schema. */
     public synchronized void readOnly(boolean readOnly) {
         contents.readOnly(readOnly);
     }

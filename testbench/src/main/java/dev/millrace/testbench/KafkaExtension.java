@@ -72,7 +72,11 @@ public final class KafkaExtension
         return new KafkaExtension(new ContainerProvider(requireNonNull(image)));
     }
 
-    /** @throws IllegalStateException outside the tests for which the extension is registered */
+    /**
+     * The running broker's address.
+     *
+     * @throws IllegalStateException outside the tests for which the extension is registered
+     */
     public synchronized String bootstrapServers() {
         if (broker == null) {
             throw new IllegalStateException("The broker is not running. Annotate the field with @RegisterExtension, and"

@@ -30,6 +30,11 @@ public final class Records {
 
     private final String bootstrapServers;
 
+    /**
+     * Contacts no broker yet.
+     *
+     * @param bootstrapServers brokers that need no TLS or login
+     */
     public Records(String bootstrapServers) {
         this.bootstrapServers = bootstrapServers;
     }
