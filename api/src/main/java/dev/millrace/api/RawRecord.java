@@ -28,5 +28,5 @@ public interface RawRecord {
     byte @Nullable [] header(String name);
 
     /** Passes on each header's name and value, in order. */
-    default void forEachHeader(BiConsumer<String, byte @Nullable []> action) {}
+    void forEachHeader(BiConsumer<String, byte @Nullable []> action);
 }

@@ -11,6 +11,7 @@ import dev.millrace.api.Undecodable;
 import dev.millrace.api.internal.Declarations;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** A record of a CDC topic, and ways to decode one with a source's format. */
 @SuppressWarnings("ArrayRecordComponent")
@@ -80,4 +81,7 @@ record Cdc(byte[] key, byte[] value) implements RawRecord {
     public byte[] header(String name) {
         return null;
     }
+
+    @Override
+    public void forEachHeader(BiConsumer<String, byte[]> action) {}
 }

@@ -7,6 +7,7 @@ import dev.millrace.api.Format;
 import dev.millrace.api.RawRecord;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** A Kafka record that has only a value. */
 @SuppressWarnings("ArrayRecordComponent")
@@ -55,4 +56,7 @@ record Wire(byte[] value) implements RawRecord {
     public byte[] header(String name) {
         return null;
     }
+
+    @Override
+    public void forEachHeader(BiConsumer<String, byte[]> action) {}
 }

@@ -6,6 +6,7 @@ import dev.millrace.api.Format;
 import dev.millrace.api.RawRecord;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one JSON text as the job would. */
@@ -54,5 +55,8 @@ final class Decoding {
         public byte @Nullable [] header(String name) {
             return null;
         }
+
+        @Override
+        public void forEachHeader(BiConsumer<String, byte @Nullable []> action) {}
     }
 }
