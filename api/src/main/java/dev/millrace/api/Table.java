@@ -11,6 +11,7 @@ import dev.millrace.api.internal.shape.Shapes;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,21 @@ public final class Table<K, V> {
         /** Empty for a tombstone. */
         public Optional<V> value() {
             return Optional.ofNullable(value);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Entry<?, ?> that && key.equals(that.key) && Objects.equals(value, that.value);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(key, value);
+        }
+
+        @Override
+        public String toString() {
+            return key + " -> " + value;
         }
     }
 
