@@ -228,8 +228,8 @@ class CdcSamplesTest {
                 "a,b");
         String debezium = whole("paimon/debezium_schema_alltype-1.txt");
         String canal = whole("paimon/canal_alltype.txt");
-        var fromCanal =
-                Cdc.all(CANAL.timestampZone(ZoneId.of("America/Los_Angeles")).table("all_types_table", Wide.class), canal);
+        var fromCanal = Cdc.all(
+                CANAL.timestampZone(ZoneId.of("America/Los_Angeles")).table("all_types_table", Wide.class), canal);
 
         assertThat(Cdc.row(DEBEZIUM.table("t", Wide.class), debezium)).isEqualTo(expected);
         assertThat(fromCanal.get(0).after()).contains(expected);

@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 final class SavepointCommand implements Command {
-    private static final Flag LABEL = new Flag("--label", "LABEL", "The new savepoint's label. Default: the time in UTC.");
+    private static final Flag LABEL =
+            new Flag("--label", "LABEL", "The new savepoint's label. Default: the time in UTC.");
     private static final Flag LIST = new Flag("--list", "", "List the savepoints. This needs no broker.");
     private static final Flag RETAINED =
             new Flag("--retained", "", "List the checkpoints that the chain keeps for replays.");
@@ -120,8 +121,8 @@ final class SavepointCommand implements Command {
                     connected(job, environment, cluster -> new KeptCheckpoints(name, environment, cluster).retained());
             print(all, json, "'%s' retains no checkpoints.".formatted(name), out);
         } else {
-            String chosen = label.orElseGet(
-                    () -> DEFAULT_LABEL.format(Instant.ofEpochMilli(environment.clock().epochMillis())));
+            String chosen = label.orElseGet(() -> DEFAULT_LABEL.format(
+                    Instant.ofEpochMilli(environment.clock().epochMillis())));
             KeptCheckpoint taken =
                     connected(job, environment, cluster -> savepoints.take(chosen, environment, cluster));
             Listed listed = Listed.of(taken);
