@@ -226,7 +226,7 @@ final class GoldenChain {
         var keyed = Processing.emitting(String.class).state(Sale.class, DAY).with(value, list, map).inTimeOrder();
         write("keyed", sales.keyBy(Sale::shop).process("keyed", keyed, new Processor<String, Sale, Sale, String>() {
             @Override
-            public void onEvent(Sale sale, Context<String, Sale, String> context) {
+            public void onRecord(Sale sale, Context<String, Sale, String> context) {
                 context.emit(context.state() + " " + context.get(value).get() + List.copyOf(context.get(list))
                         + new TreeMap<>(context.get(map)));
                 context.setState(sale);
