@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Every call returns once all that it causes is committed, asynchronous lookups included. If the chain halts, the call throws {@link
  * IllegalStateException}, whose cause is the exception from your code.
  *
- * <p><b>Event time</b> is moved by the records, as in production, and by {@link #advanceTo}. The <b>wall clock</b> starts
+ * <p><b>Event time</b> is moved by the records, as in production, and by {@link #advanceTo}. The <b>clock</b> starts
  * at the first event time that the test gives, and is moved only by {@link #advanceClock}.
  */
 public final class Bench implements AutoCloseable {
@@ -65,6 +65,7 @@ public final class Bench implements AutoCloseable {
         return builder(chain).start();
     }
 
+    /** Prepares a bench that runs some of the layers, crashes often, or has a chosen clock. */
     public static Builder builder(Chain chain) {
         return new Builder(Graph.of(chain));
     }
@@ -109,7 +110,11 @@ public final class Bench implements AutoCloseable {
         sendRaw(source, null, payload.getBytes(UTF_8));
     }
 
-    /** @param value null for a tombstone */
+    /**
+     * Sends these bytes as they are.
+     *
+     * @param value null for a tombstone
+     */
     public void sendRaw(Source<?> source, byte @Nullable [] key, byte @Nullable [] value) {
         requireOwnTime(source);
         feed(Messages.raw(source, key, value));
@@ -134,7 +139,7 @@ public final class Bench implements AutoCloseable {
         process();
     }
 
-    /** Lets wall-clock time pass, for early rows, processing-time timers and {@link Source#advanceWhenQuiet}. */
+    /** Lets the time of day pass, for early rows, clock timers and {@link Source#advanceWhenQuiet}. */
     public void advanceClock(Duration duration) {
         if (duration.isNegative() || duration.compareTo(LONGEST_WAIT) > 0) {
             throw new IllegalArgumentException(
@@ -172,6 +177,7 @@ public final class Bench implements AutoCloseable {
         return outputs.latest(Declarations.of(topic));
     }
 
+    /** Every dead letter committed so far. */
     public List<DeadLetter> deadLetters() {
         return outputs.deadLetters();
     }
@@ -298,7 +304,7 @@ public final class Bench implements AutoCloseable {
         }
 
         /**
-         * Starts the wall clock here. Records take it as their Kafka timestamp, so {@link Source#maxAhead} applies, which
+         * Starts the clock here. Records take it as their Kafka timestamp, so {@link Source#maxAhead} applies, which
          * it otherwise does not.
          */
         public Builder clockAt(Instant time) {
@@ -309,7 +315,11 @@ public final class Bench implements AutoCloseable {
             return this;
         }
 
-        /** @throws IllegalStateException if the runtime refuses the chain */
+        /**
+         * Starts the chain. The caller closes the bench.
+         *
+         * @throws IllegalStateException if the runtime refuses the chain
+         */
         public Bench start() {
             return new Bench(this);
         }

@@ -104,7 +104,9 @@ final class FlinkCluster implements AutoCloseable {
     }
 
     private JobProcess start(String main, List<String> args) {
-        List<String> command = new ArrayList<>(List.of("-Xmx768m", "-XX:+UseSerialGC", "-cp", LIBS, main));
+        List<String> command = new ArrayList<>(List.of("-Xmx768m", "-XX:+UseSerialGC"));
+        // Flink's own scripts open this package, among others.
+        command.addAll(List.of("--add-opens=java.base/java.util=ALL-UNNAMED", "-cp", LIBS, main));
         command.addAll(args);
         return JobProcess.startJava(command, Map.of("FLINK_CONF_DIR", directory.toString()));
     }

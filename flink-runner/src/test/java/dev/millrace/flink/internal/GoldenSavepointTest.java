@@ -49,7 +49,11 @@ class GoldenSavepointTest {
         Sales.send(rig, "in", 0, 4);
         Sales.send(rig, "in", 1, 5);
 
-        rig.start(Sales.counts(10), "--until=end", "--parallelism=3", "--flink=execution.state-recovery.path=" + savepoint)
+        rig.start(
+                        Sales.counts(10),
+                        "--until=end",
+                        "--parallelism=3",
+                        "--flink=execution.state-recovery.path=" + savepoint)
                 .awaitEnd();
 
         assertThat(Sales.rows(rig)).containsExactlyInAnyOrder("a@0=4", "a@20=1");

@@ -1,6 +1,5 @@
 package dev.millrace.testbench.internal;
 
-import java.util.LinkedHashMap;
 import dev.millrace.protocol.Retryable;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.InputRecord;
@@ -9,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -56,7 +56,9 @@ final class Golden {
                 .map(name -> topic(rig.cluster, name))
                 .toList();
         try (FileSystem zip = FileSystems.newFileSystem(file, Map.of("create", true))) {
-            Files.write(zip.getPath("topics.json"), JSON.writeValueAsBytes(new Contents(rig.scheduler.epochMillis(), topics)));
+            Files.write(
+                    zip.getPath("topics.json"),
+                    JSON.writeValueAsBytes(new Contents(rig.scheduler.epochMillis(), topics)));
             copyOut(rig.directory, zip.getPath("store"));
         }
     }
@@ -72,7 +74,8 @@ final class Golden {
 
     private static StoredTopic topic(MemoryCluster cluster, String name) {
         var info = cluster.describe(List.of(name)).get(name);
-        List<StoredPartition> partitions = info.partitions().stream().map(cluster::log)
+        List<StoredPartition> partitions = info.partitions().stream()
+                .map(cluster::log)
                 .map(log -> new StoredPartition(
                         log.highWatermark,
                         log.records.values().stream().map(Golden::stored).toList()))

@@ -1,49 +1,49 @@
 package dev.millrace.testbench.internal;
 
 import dev.millrace.api.Aggregator;
-import java.util.Arrays;
 import dev.millrace.api.AsyncLookup;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import dev.millrace.api.Broadcast;
 import dev.millrace.api.Chain;
 import dev.millrace.api.Change;
-import java.util.concurrent.CompletableFuture;
 import dev.millrace.api.Context;
-import java.time.Duration;
 import dev.millrace.api.Evictor;
 import dev.millrace.api.Flow;
 import dev.millrace.api.Inputs;
-import java.time.Instant;
 import dev.millrace.api.Joined;
-import dev.millrace.formats.Json;
 import dev.millrace.api.Keyed;
 import dev.millrace.api.Layer;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.util.Map;
-import dev.millrace.formats.Maxwell;
 import dev.millrace.api.Measure;
-import java.util.Optional;
 import dev.millrace.api.Processing;
 import dev.millrace.api.Processor;
 import dev.millrace.api.Resource;
 import dev.millrace.api.Results;
 import dev.millrace.api.Row;
-import java.util.Set;
 import dev.millrace.api.Source;
 import dev.millrace.api.State;
 import dev.millrace.api.Table;
 import dev.millrace.api.Topic;
-import java.util.TreeMap;
-import java.util.UUID;
 import dev.millrace.api.UpsertTopic;
 import dev.millrace.api.Value;
 import dev.millrace.api.Windows;
+import dev.millrace.formats.Json;
+import dev.millrace.formats.Maxwell;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * The chain whose state the {@link Golden} files hold: every kind of step, measure and stored type. It stands for a
@@ -70,7 +70,8 @@ final class GoldenChain {
 
     record Line(int length, Optional<Shape> next) implements Shape {}
 
-    record Key(boolean odd, char letter, byte tiny, short small, Integer boxed, BigInteger big, UUID id, Colour colour) {}
+    record Key(
+            boolean odd, char letter, byte tiny, short small, Integer boxed, BigInteger big, UUID id, Colour colour) {}
 
     record Times(Instant instant, LocalDate date, LocalTime time, LocalDateTime both, Duration duration) {}
 
@@ -140,13 +141,20 @@ final class GoldenChain {
 
     private static Map<String, Object> insertion(int id) {
         return new TreeMap<>(Map.of(
-                "database", "shop",
-                "table", "sales",
-                "type", "insert",
-                "ts", 100 + id,
-                "xid", id,
-                "primary_key_columns", List.of("id"),
-                "data", new Sale(id, id, "s")));
+                "database",
+                "shop",
+                "table",
+                "sales",
+                "type",
+                "insert",
+                "ts",
+                100 + id,
+                "xid",
+                id,
+                "primary_key_columns",
+                List.of("id"),
+                "data",
+                new Sale(id, id, "s")));
     }
 
     private static void define(Inputs in, boolean answering) {
@@ -156,7 +164,9 @@ final class GoldenChain {
         matching(sales, byShop);
         processing(sales, in.read(source("rules")));
         lookups(sales, answering);
-        write("changes", in.read(Maxwell.json("binlog", ZoneOffset.UTC, DISORDER).table("shop.sales", Sale.class)));
+        write(
+                "changes",
+                in.read(Maxwell.json("binlog", ZoneOffset.UTC, DISORDER).table("shop.sales", Sale.class)));
     }
 
     private static void windows(Keyed<String, Sale> byShop) {
@@ -195,17 +205,24 @@ final class GoldenChain {
                         .finals()
                         .map(row -> text(row, List.of(COUNT))));
 
-        Results<String> ranked = byShop.aggregate("ranked", Windows.tumbling(SPAN).earlyEveryRecords(1), List.of(COUNT));
+        Results<String> ranked =
+                byShop.aggregate("ranked", Windows.tumbling(SPAN).earlyEveryRecords(1), List.of(COUNT));
         ranked.writeTo(UpsertTopic.of("out.ranked", Long.class), row -> row.get(COUNT));
         write(
                 "top",
                 ranked.top("top", 2, COUNT)
                         .finals((window, rows) -> rows.stream().map(Row::key).toList()));
-        write("apply", byShop.<String>apply("apply", Windows.tumbling(SPAN), (key, window, all, out) -> out.accept(key + all)));
+        write(
+                "apply",
+                byShop.<String>apply(
+                        "apply", Windows.tumbling(SPAN), (key, window, all, out) -> out.accept(key + all)));
         write(
                 "pairs",
                 byShop.<Sale, String>coGroup(
-                        "pairs", byShop, Windows.tumbling(SPAN), (key, window, left, right, out) -> out.accept(key + left + right)));
+                        "pairs",
+                        byShop,
+                        Windows.tumbling(SPAN),
+                        (key, window, left, right, out) -> out.accept(key + left + right)));
     }
 
     private static void matching(Flow<Sale> sales, Keyed<String, Sale> byShop) {
@@ -223,10 +240,13 @@ final class GoldenChain {
         State<Value<Long>> value = State.value("value", Long.class, DAY);
         State<List<Long>> list = State.list("list", Long.class, DAY);
         State<Map<Long, Sale>> map = State.map("map", Long.class, Sale.class, DAY);
-        var keyed = Processing.emitting(String.class).state(Sale.class, DAY).with(value, list, map).inTimeOrder();
+        var keyed = Processing.emitting(String.class)
+                .state(Sale.class, DAY)
+                .with(value, list, map)
+                .inTimeOrder();
         write("keyed", sales.keyBy(Sale::shop).process("keyed", keyed, new Processor<String, Sale, Sale, String>() {
             @Override
-            public void onEvent(Sale sale, Context<String, Sale, String> context) {
+            public void onRecord(Sale sale, Context<String, Sale, String> context) {
                 context.emit(context.state() + " " + context.get(value).get() + List.copyOf(context.get(list))
                         + new TreeMap<>(context.get(map)));
                 context.setState(sale);
@@ -283,7 +303,8 @@ final class GoldenChain {
 
     private static Times times(long n) {
         LocalDateTime time = LocalDateTime.of(1969, 12, 31, 23, 59, 58, 7).plusHours(n);
-        return new Times(time.toInstant(ZoneOffset.UTC), time.toLocalDate(), time.toLocalTime(), time, Duration.ofNanos(-n));
+        return new Times(
+                time.toInstant(ZoneOffset.UTC), time.toLocalDate(), time.toLocalTime(), time, Duration.ofNanos(-n));
     }
 
     private static Everything everything(Sale sale) {
@@ -300,8 +321,11 @@ final class GoldenChain {
     }
 
     private static String text(Row<String> row, List<? extends Measure<?, ?>> measures) {
-        return row.key() + row.window().startMillis()
-                + measures.stream().map(measure -> String.valueOf(row.get(measure))).toList();
+        return row.key()
+                + row.window().startMillis()
+                + measures.stream()
+                        .map(measure -> String.valueOf(row.get(measure)))
+                        .toList();
     }
 
     private static Source<Sale> source(String topic) {

@@ -1,35 +1,36 @@
 package dev.millrace.testbench.internal;
 
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import dev.millrace.protocol.CommitRecord;
-import java.util.Comparator;
-import dev.millrace.protocol.From;
-import java.io.IOException;
-import dev.millrace.protocol.log.InputRecord;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.millrace.protocol.Refusal;
-import dev.millrace.runtime.internal.kept.SavepointName;
-import dev.millrace.runtime.internal.kept.SavepointStart;
-import dev.millrace.runtime.internal.kept.Savepoints;
-import dev.millrace.state.store.SmallFile;
-import dev.millrace.state.store.Store;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.millrace.protocol.Until;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import dev.millrace.state.backends.StateSettings.Backend;
-import dev.millrace.runtime.internal.Environment;
-import dev.millrace.operators.plan.Plan;
 import static dev.millrace.testbench.internal.ReplayRig.LIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.operators.plan.Plan;
+import dev.millrace.protocol.CommitRecord;
+import dev.millrace.protocol.From;
+import dev.millrace.protocol.Refusal;
+import dev.millrace.protocol.Until;
+import dev.millrace.protocol.log.InputRecord;
+import dev.millrace.runtime.internal.Environment;
+import dev.millrace.runtime.internal.kept.SavepointName;
+import dev.millrace.runtime.internal.kept.SavepointStart;
+import dev.millrace.runtime.internal.kept.Savepoints;
+import dev.millrace.state.backends.StateSettings.Backend;
+import dev.millrace.state.store.SmallFile;
+import dev.millrace.state.store.Store;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What each release stored must open whole. {@link #write} adds the files of a new release. */
 class GoldenTest {
@@ -48,7 +49,8 @@ class GoldenTest {
         GoldenChain.send(rig, 0, GoldenChain.EVENTS);
         rig.run(Until.END).finish();
         uninterrupted = rows(rig);
-        assertThat(uninterrupted).allSatisfy((topic, rows) -> assertThat(rows).as(topic).isNotEmpty());
+        assertThat(uninterrupted)
+                .allSatisfy((topic, rows) -> assertThat(rows).as(topic).isNotEmpty());
     }
 
     static Stream<Path> chains() throws IOException {
@@ -91,7 +93,10 @@ class GoldenTest {
     @ParameterizedTest
     @MethodSource("chains")
     void everyCommitRecordIsRead(Path file) throws IOException {
-        List<CommitRecord> commits = open(file).cluster.read(CommitRecord.log(LIVE).topic()).stream()
+        List<CommitRecord> commits = open(file)
+                .cluster
+                .read(CommitRecord.log(LIVE).topic())
+                .stream()
                 .map(CommitRecord::read)
                 .toList();
 
@@ -205,17 +210,21 @@ class GoldenTest {
 
     private static void assertUninterrupted(ReplayRig rig) {
         Map<String, List<String>> rows = rows(rig);
-        uninterrupted.forEach((topic, expected) -> assertThat(rows.get(topic)).as(topic).isEqualTo(expected));
+        uninterrupted.forEach(
+                (topic, expected) -> assertThat(rows.get(topic)).as(topic).isEqualTo(expected));
     }
 
     /** Each final row, with what its header says. */
     private static Map<String, List<String>> rows(ReplayRig rig) {
         return rig.cluster.names().stream()
                 .filter(topic -> topic.startsWith("out."))
-                .collect(Collectors.toMap(topic -> topic, topic -> rig.cluster.read(topic).stream()
-                        .filter(row -> !ReplayRig.header(row).provisional())
-                        .map(row -> ReplayRig.text(row.key()) + ReplayRig.text(row.value()) + ReplayRig.header(row))
-                        .sorted()
-                        .toList()));
+                .collect(Collectors.toMap(
+                        topic -> topic,
+                        topic -> rig.cluster.read(topic).stream()
+                                .filter(row -> !ReplayRig.header(row).provisional())
+                                .map(row ->
+                                        ReplayRig.text(row.key()) + ReplayRig.text(row.value()) + ReplayRig.header(row))
+                                .sorted()
+                                .toList()));
     }
 }

@@ -1,6 +1,5 @@
 package dev.millrace.flink.internal.stage;
 
-import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.internal.Step;
@@ -23,6 +22,7 @@ import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperatorV2;
+import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import org.apache.flink.streaming.api.operators.Input;
 import org.apache.flink.streaming.api.operators.MultipleInputStreamOperator;
 import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;

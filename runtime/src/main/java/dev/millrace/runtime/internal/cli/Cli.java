@@ -1,6 +1,5 @@
 package dev.millrace.runtime.internal.cli;
 
-import java.util.ResourceBundle;
 import dev.millrace.api.Pipeline;
 import dev.millrace.options.Arguments;
 import dev.millrace.options.Invocation;
@@ -12,6 +11,7 @@ import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Outcome;
 import dev.millrace.runtime.internal.SystemThreads;
 import java.util.List;
+import java.util.ResourceBundle;
 import java.util.function.UnaryOperator;
 
 /** Runs one command. It takes over the process's signals and uncaught exceptions, so call it only from a main method. */
@@ -31,7 +31,9 @@ public final class Cli {
         try {
             Arguments<Command> arguments = Commands.parse(pipelines, named, args);
             if (List.of(args).equals(List.of("--version"))) {
-                System.out.println("Millrace " + ResourceBundle.getBundle(Cli.class.getPackageName() + ".build").getString("version"));
+                System.out.println("Millrace "
+                        + ResourceBundle.getBundle(Cli.class.getPackageName() + ".build")
+                                .getString("version"));
                 status = 0;
             } else if (arguments.asksForHelp()) {
                 System.out.print(HelpText.of(arguments));
