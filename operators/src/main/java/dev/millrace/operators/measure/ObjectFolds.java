@@ -8,7 +8,6 @@ import dev.millrace.operators.operator.ListCodec;
 import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.operators.operator.Timed;
 import dev.millrace.protocol.Origin;
-import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.codec.Codecs;
 import java.math.BigDecimal;
@@ -169,13 +168,7 @@ final class ObjectFolds {
         /** An accumulator need not have an {@code equals}. */
         @Override
         public boolean isEmpty(Object state) {
-            return Arrays.equals(encode(state), encode(create()));
-        }
-
-        private byte[] encode(Object state) {
-            ByteWriter out = new ByteWriter();
-            codec.write(state, out);
-            return out.toByteArray();
+            return Arrays.equals(codec.toBytes(state), codec.toBytes(create()));
         }
 
         @Override

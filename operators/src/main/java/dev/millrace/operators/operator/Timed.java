@@ -21,12 +21,7 @@ public record Timed(Object value, long time, Origin.@Nullable Place origin) {
 
     /** As {@link #ORDER}, then by the values' bytes: the rows of a window have no origin, and a join's pairs can share one. */
     public static Comparator<Timed> totalOrder(Codec<Object> values) {
-        Function<Timed, byte[]> encode = timed -> {
-            ByteWriter out = new ByteWriter();
-            values.write(timed.value, out);
-            return out.toByteArray();
-        };
-        return ORDER.thenComparing(encode, Arrays::compareUnsigned);
+        return ORDER.thenComparing(timed -> values.toBytes(timed.value), Arrays::compareUnsigned);
     }
 
     public static Timed of(Object value, long time, @Nullable Origin origin) {

@@ -30,17 +30,11 @@ final class Freezer implements Codec<Object> {
 
     Object freeze(Object value) {
         requireNonNull(value, "State cannot hold null.");
-        return mutable ? encode(codec, value) : value;
+        return mutable ? codec.toBytes(value) : value;
     }
 
     Object thaw(Object frozen) {
         return mutable ? codec.read(new ByteReader((byte[]) frozen)) : frozen;
-    }
-
-    static byte[] encode(Codec<Object> codec, Object value) {
-        ByteWriter out = new ByteWriter(64);
-        codec.write(value, out);
-        return out.toByteArray();
     }
 
     @Override

@@ -23,7 +23,7 @@ record Waiting(int input, boolean direct, Timed timed) {
 
     /** Results of earlier steps may share an origin, or have none, and arrive in any order; their bytes decide. */
     static Comparator<Waiting> order(List<Codec<Object>> inputs) {
-        Function<Waiting, byte[]> bytes = one -> Freezer.encode(inputs.get(one.input), one.timed.value());
+        Function<Waiting, byte[]> bytes = one -> inputs.get(one.input).toBytes(one.timed.value());
         return Comparator.comparing(Waiting::timed, Timed.ORDER)
                 .thenComparingInt(Waiting::input)
                 .thenComparing(Waiting::direct)

@@ -18,7 +18,6 @@ import dev.millrace.operators.operator.Timed;
 import dev.millrace.protocol.Booking;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.StepContext;
-import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.state.codec.Codec;
 import dev.millrace.state.keyed.TableSpec;
 import java.util.ArrayList;
@@ -87,9 +86,7 @@ final class ContentsHolding implements Holding<Pages.Shelf> {
     }
 
     private byte[] encode(Held record) {
-        ByteWriter out = new ByteWriter();
-        inputs.get(record.input()).write(record.timed().value(), out);
-        return out.toByteArray();
+        return inputs.get(record.input()).toBytes(record.timed().value());
     }
 
     private static LongSummaryStatistics times(List<Held> contents) {

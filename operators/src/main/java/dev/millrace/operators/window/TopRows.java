@@ -69,7 +69,7 @@ final class TopRows implements OperatorPlan {
         keys = StepCodecs.key(top.keyType());
         Comparator<Object> keyOrder = Comparable.class.isAssignableFrom(top.keyType())
                 ? TopRows::compare
-                : Comparator.comparing(this::encode, Arrays::compareUnsigned);
+                : Comparator.comparing(keys::toBytes, Arrays::compareUnsigned);
         order = Comparator.comparing(Standing::score, Comparator.nullsFirst(TopRows::compare))
                 .reversed()
                 .thenComparing(Standing::key, keyOrder);
@@ -138,12 +138,6 @@ final class TopRows implements OperatorPlan {
     @SuppressWarnings("unchecked") // The API demands a comparable measure, and keys are checked.
     private static int compare(Object one, Object other) {
         return ((Comparable<Object>) one).compareTo(other);
-    }
-
-    private byte[] encode(Object key) {
-        ByteWriter out = new ByteWriter();
-        keys.write(key, out);
-        return out.toByteArray();
     }
 
     private Standing standing(MeasuredRow row) {

@@ -13,6 +13,13 @@ public interface Codec<T> {
     /** Appends the value. If this throws, {@code out} may hold part of it. */
     void write(T value, ByteWriter out);
 
+    /** What {@link #write} would append, as a new array. */
+    default byte[] toBytes(T value) {
+        ByteWriter out = new ByteWriter();
+        write(value, out);
+        return out.toByteArray();
+    }
+
     /**
      * Reads one value, in bounded depth and with allocation bounded by the size of the input.
      *
