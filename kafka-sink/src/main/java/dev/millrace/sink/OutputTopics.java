@@ -130,13 +130,8 @@ public final class OutputTopics {
         Map<Partition, Long> committedEnds = new TreeMap<>();
         for (CommitRecord.Output output : last.outputs()) {
             TopicInfo now = found.get(output.topic());
-            if (now == null || !now.id().equals(output.topicId())) {
-                continue;
-            }
-            int before = output.endOffsets().size();
-            for (int index = 0; index < before; index++) {
-                committedEnds.put(
-                        new Partition(now.name(), index), output.endOffsets().get(index));
+            if (now != null && now.id().equals(output.topicId())) {
+                committedEnds.putAll(output.ends());
             }
         }
         Map<Partition, Long> ends = cluster.confirmedEnds(committedEnds.keySet(), committedEnds);

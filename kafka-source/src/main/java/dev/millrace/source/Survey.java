@@ -115,12 +115,7 @@ public final class Survey implements AutoCloseable {
             CommitRecord.read(record)
                     .output(topic.name())
                     .filter(output -> output.topicId().equals(topic.id()) && output.watermark() >= watermark)
-                    .ifPresent(output -> topic.partitions()
-                            .forEach(partition -> ends.put(
-                                    partition,
-                                    partition.index() < output.endOffsets().size()
-                                            ? output.endOffsets().get(partition.index())
-                                            : 0L)));
+                    .ifPresent(output -> ends.putAll(output.endsIn(topic)));
             return !ends.isEmpty();
         });
         return ends;

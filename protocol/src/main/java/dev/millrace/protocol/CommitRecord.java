@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.protocol.bytes.MalformedBytes;
+import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.InputRecord;
 import dev.millrace.protocol.log.Partition;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
 
 /**
@@ -51,6 +54,24 @@ public record CommitRecord(
         public void writeTo(ByteWriter out) {
             out.writeString(topic).writeString(topicId).writeSigned(watermark);
             out.writeList(endOffsets, out::writeUnsigned);
+        }
+
+        /** {@link #endOffsets} by partition, in order, in a new map. */
+        public Map<Partition, Long> ends() {
+            Map<Partition, Long> ends = new TreeMap<>();
+            for (int index = 0; index < endOffsets.size(); index++) {
+                ends.put(new Partition(topic, index), endOffsets.get(index));
+            }
+            return ends;
+        }
+
+        /** As {@link #ends()}, for the partitions that the topic has now. One that was added since ends at 0. */
+        public Map<Partition, Long> endsIn(Cluster.TopicInfo now) {
+            Map<Partition, Long> ends = new TreeMap<>();
+            for (Partition partition : now.partitions()) {
+                ends.put(partition, partition.index() < endOffsets.size() ? endOffsets.get(partition.index()) : 0L);
+            }
+            return ends;
         }
     }
 

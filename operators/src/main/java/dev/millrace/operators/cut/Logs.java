@@ -47,7 +47,7 @@ public final class Logs {
                         .orElseThrow(() -> new Refusal(
                                 "Chain '%s' has committed nothing to topic '%s'. Check --name and --upstream."
                                         .formatted(source.writer(), source.topic())));
-                committedEnds.putAll(endsOf(output, topic(source.topic())));
+                committedEnds.putAll(output.endsIn(topic(source.topic())));
             }
         }
         partitions = topics.values().stream()
@@ -55,13 +55,6 @@ public final class Logs {
                 .toList();
         earliest = new TreeMap<>(cluster.offsets(partitions, Cluster.Bound.EARLIEST));
         ends = new TreeMap<>(cluster.offsets(partitions, Cluster.Bound.LAST_STABLE));
-    }
-
-    public static Map<Partition, Long> endsOf(CommitRecord.Output output, Cluster.TopicInfo topic) {
-        List<Long> ends = output.endOffsets();
-        Map<Partition, Long> all = new TreeMap<>();
-        topic.partitions().forEach(one -> all.put(one, one.index() < ends.size() ? ends.get(one.index()) : 0L));
-        return all;
     }
 
     public Cluster.TopicInfo topic(String name) {

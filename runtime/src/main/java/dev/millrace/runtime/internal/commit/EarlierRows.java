@@ -10,7 +10,6 @@ import dev.millrace.state.checkpoint.Manifest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /**
  * Where each output topic ended before the chain first wrote to it, which every checkpoint hands on. What lies below
@@ -48,21 +47,16 @@ public final class EarlierRows {
             return topics;
         }
         Map<Partition, Long> ends = cluster.offsets(
-                topics.stream().flatMap(topic -> partitions(topic).stream()).toList(), Cluster.Bound.HIGH_WATERMARK);
+                topics.stream().flatMap(topic -> topic.ends().keySet().stream()).toList(),
+                Cluster.Bound.HIGH_WATERMARK);
         return topics.stream()
                 .map(topic -> new CommitRecord.Output(
                         topic.topic(),
                         topic.topicId(),
                         EventTime.BEGINNING,
-                        partitions(topic).stream()
+                        topic.ends().keySet().stream()
                                 .map(partition -> requireNonNull(ends.get(partition)))
                                 .toList()))
-                .toList();
-    }
-
-    private static List<Partition> partitions(CommitRecord.Output topic) {
-        return IntStream.range(0, topic.endOffsets().size())
-                .mapToObj(index -> new Partition(topic.topic(), index))
                 .toList();
     }
 }

@@ -71,7 +71,7 @@ final class Outsets {
     Outset of(Cluster.TopicInfo live, Ancestry ancestry) {
         Optional<CommitRecord.Output> then = Standing.find(baseline, live);
         Map<Partition, Long> offsets = new TreeMap<>(sinceChainBegan(live));
-        then.map(Standing::ends)
+        then.map(CommitRecord.Output::ends)
                 .ifPresent(ends -> ends.forEach((partition, end) -> {
                     if (end > 0) {
                         offsets.put(partition, end);
@@ -91,7 +91,7 @@ final class Outsets {
     private Map<Partition, Long> sinceChainBegan(Cluster.TopicInfo live) {
         Optional<CommitRecord.Output> known = Standing.find(earlierRows, live);
         if (known.isPresent()) {
-            return Standing.ends(known.get());
+            return known.get().ends();
         }
         // At most a promotion has written to it.
         if (liveSinceMillis.isEmpty()) {

@@ -36,14 +36,14 @@ public record Standing(CommitRecord commit, Manifest manifest, InputState inputs
     Map<Partition, Long> ends(Cluster.TopicInfo topic) {
         Map<Partition, Long> ends = new TreeMap<>();
         Stream.concat(output(topic).stream(), find(commit.outputs(), topic).stream())
-                .forEach(output -> ends(output).forEach((partition, end) -> ends.merge(partition, end, Math::max)));
+                .forEach(output -> output.ends().forEach((partition, end) -> ends.merge(partition, end, Math::max)));
         return ends;
     }
 
     /** For each partition that the chain reads or writes, the offset of the first record of which it knows nothing. */
     Map<Partition, Long> known() {
         Map<Partition, Long> known = new TreeMap<>(inputs.offsets());
-        Parts.outputs(manifest).forEach(output -> known.putAll(ends(output)));
+        Parts.outputs(manifest).forEach(output -> known.putAll(output.ends()));
         return known;
     }
 
@@ -52,13 +52,5 @@ public record Standing(CommitRecord commit, Manifest manifest, InputState inputs
                 .filter(output ->
                         output.topic().equals(topic.name()) && output.topicId().equals(topic.id()))
                 .findAny();
-    }
-
-    static Map<Partition, Long> ends(CommitRecord.Output output) {
-        Map<Partition, Long> ends = new TreeMap<>();
-        for (int index = 0; index < output.endOffsets().size(); index++) {
-            ends.put(new Partition(output.topic(), index), output.endOffsets().get(index));
-        }
-        return ends;
     }
 }

@@ -41,7 +41,7 @@ final class Inheritance {
                             output.topic().equals(name) && output.topicId().equals(topic.id()))
                     .findAny()
                     .orElse(new CommitRecord.Output(name, topic.id(), EventTime.BEGINNING, List.of()));
-            inputs = Starts.adding(topic, Logs.endsOf(written, topic), inputs);
+            inputs = Starts.adding(topic, written.endsIn(topic), inputs);
         }
         return inputs;
     }
