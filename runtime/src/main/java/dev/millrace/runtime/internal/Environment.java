@@ -27,16 +27,21 @@ public record Environment(Clock clock, Threads threads, Kafka kafka, Store store
                 Clock.SYSTEM, new PlatformThreads(Thread::new), new RealKafka(clients), store, UUID::randomUUID);
     }
 
+    /** Of any chain. The caller closes it. */
+    public CommitLog commitLog(String name, Cluster cluster) {
+        return new CommitLog(name, kafka, cluster, clock);
+    }
+
     /** Of any chain, without waiting for a transaction that is open. Empty if it has none. */
     public Optional<CommitRecord> peekCommit(String name, Cluster cluster) {
-        try (CommitLog log = new CommitLog(name, kafka, cluster, clock)) {
+        try (CommitLog log = commitLog(name, cluster)) {
             return log.peek();
         }
     }
 
     /** Unlike {@link #peekCommit}, it counts a first commit whose markers the broker has yet to write. */
     public boolean mayHaveCommitted(String name, Cluster cluster) {
-        try (CommitLog log = new CommitLog(name, kafka, cluster, clock)) {
+        try (CommitLog log = commitLog(name, cluster)) {
             return log.hasOpenTransaction() || log.peek().isPresent();
         }
     }

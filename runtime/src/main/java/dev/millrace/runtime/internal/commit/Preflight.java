@@ -67,7 +67,7 @@ final class Preflight {
         checkBroker();
         Permissions.require(plan, settings.name(), cluster);
         InputTopics inputs = inputs();
-        try (CommitLog log = new CommitLog(settings.name(), environment.kafka(), cluster, environment.clock())) {
+        try (CommitLog log = environment.commitLog(settings.name(), cluster)) {
             for (int tried = 0; ; tried++) {
                 if (tried == TRIES) {
                     checkBusyChain(inputs);

@@ -104,7 +104,7 @@ public final class Recovery {
             Environment environment,
             Cluster cluster,
             Consumer<Optional<CommitRecord>> check) {
-        try (CommitLog log = new CommitLog(name, environment.kafka(), cluster, environment.clock())) {
+        try (CommitLog log = environment.commitLog(name, cluster)) {
             CommitLog.Tail tail = log.tail(last -> {
                 check.accept(last);
                 last.ifPresent(commit -> new LostCommits(name, commit, environment, cluster).requireNone());

@@ -79,7 +79,7 @@ public final class Reset {
         this.target = target;
         marks = new Marks(environment.store());
         Permissions.require(plan, settings.name(), cluster);
-        try (CommitLog log = commitLog()) {
+        try (CommitLog log = environment.commitLog(settings.name(), cluster)) {
             seen = log.peek();
         }
         requireOwnStore(seen);
@@ -129,7 +129,7 @@ public final class Reset {
         Claim claim = new Claim(settings.name(), environment);
         try (LogWriter writer = claim.fence(settings.transactionTimeout(), outputs.smallestBatchLimitBytes())) {
             CommitLog.Tail tail;
-            try (CommitLog log = commitLog()) {
+            try (CommitLog log = environment.commitLog(settings.name(), cluster)) {
                 tail = log.tail(this::requireOwnStore);
             }
             Optional<CommitRecord> last = tail.last();
@@ -239,9 +239,5 @@ public final class Reset {
                 plan.outputs(),
                 inputs.widestPartitionCount(),
                 environment.kafka().requestLimitBytes()));
-    }
-
-    private CommitLog commitLog() {
-        return new CommitLog(settings.name(), environment.kafka(), cluster, environment.clock());
     }
 }

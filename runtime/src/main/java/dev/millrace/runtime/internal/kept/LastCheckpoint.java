@@ -46,7 +46,7 @@ public final class LastCheckpoint {
      * @throws Refusal if it does so for a checkpoint that has not been superseded
      */
     public <T> Optional<T> read(Function<CommitRecord, T> reading) {
-        try (CommitLog log = new CommitLog(name, environment.kafka(), cluster, environment.clock())) {
+        try (CommitLog log = environment.commitLog(name, cluster)) {
             Optional<Unconfirmed<T>> caught = Optional.empty();
             for (int tried = 0; tried < TRIES; tried++) {
                 CommitRecord last = log.peek().orElse(null);

@@ -77,7 +77,7 @@ public final class Discard {
 
     /** A promotion's first corrections may be committed and not yet visible. Any later commit shows that they are not. */
     private Optional<CommitRecord> decidedLiveCommit() {
-        try (CommitLog log = new CommitLog(replay.liveName(), environment.kafka(), cluster, environment.clock())) {
+        try (CommitLog log = environment.commitLog(replay.liveName(), cluster)) {
             boolean open = log.hasOpenTransaction();
             Optional<CommitRecord> last = log.peek();
             if (open && last.isPresent() && !isPromoting(last.get()) && wasLastBeforePromotion(last.get())) {
