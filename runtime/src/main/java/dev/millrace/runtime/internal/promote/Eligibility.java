@@ -183,6 +183,17 @@ final class Eligibility {
         });
     }
 
+    void requireNoRepeat(Effect effect) {
+        if (effect.repeated() > 0) {
+            throw refusal(
+                    replay.as(),
+                    ("the append-only topic '%s' has %d rows that the replay has not come to, since its event time is"
+                                    + " behind the live chain's or one of its steps still holds them. They may be written"
+                                    + " a second time. To go on all the same, add --accept-repeats")
+                            .formatted(effect.topic(), effect.repeated()));
+        }
+    }
+
     static Refusal refusal(String as, String reason) {
         return new Refusal("Replay '%s' cannot be promoted: %s.".formatted(as, reason));
     }

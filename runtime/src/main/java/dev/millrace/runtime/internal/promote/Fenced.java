@@ -81,8 +81,8 @@ final class Fenced implements AutoCloseable {
                 .toList();
     }
 
-    void adopt(String checkpoint, List<CommitRecord.Output> outputs) {
-        commit(last.number() + 1, checkpoint, outputs, Optional.empty());
+    void adopt(Adoption adoption) {
+        commit(last.number() + 1, adoption.checkpoint(), adoption.outputs(), Optional.empty());
     }
 
     /** Lets the chain run on from its own state, whatever has been corrected. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.internal.Graph;
 import dev.millrace.api.internal.TopicSpec;
 import dev.millrace.operators.plan.Plan;
-import dev.millrace.operators.plan.Shadows;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Retryable;
@@ -16,25 +15,18 @@ import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.Observer;
 import dev.millrace.runtime.internal.Outcome;
 import dev.millrace.runtime.internal.Settings;
-import dev.millrace.runtime.internal.commit.EarlierRows;
-import dev.millrace.runtime.internal.commit.Parts;
 import dev.millrace.runtime.internal.commit.Permissions;
 import dev.millrace.runtime.internal.diff.Sides;
 import dev.millrace.runtime.internal.diff.Spill;
 import dev.millrace.runtime.internal.diff.Standing;
-import dev.millrace.runtime.internal.kept.Seed;
-import dev.millrace.runtime.internal.replay.Baseline;
 import dev.millrace.runtime.internal.replay.Replay;
 import dev.millrace.sink.CommitLog;
 import dev.millrace.sink.OutputTopics;
-import dev.millrace.state.checkpoint.CheckpointReader;
 import dev.millrace.state.store.Marks;
 import dev.millrace.state.store.Store;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -102,8 +94,7 @@ public final class Promotion implements Agent {
     private @Nullable Standing replayed;
     private @Nullable Corrections corrections;
     private @Nullable Journal journal;
-    private List<CommitRecord.Output> adoptedOutputs = List.of();
-    private String adoptedCheckpoint = "";
+    private @Nullable Adoption adoption;
     private boolean barred;
     private volatile boolean stopRequested;
     private volatile @Nullable Outcome outcome;
@@ -254,8 +245,8 @@ public final class Promotion implements Agent {
         for (TopicSpec topic : Sides.specs(plan)) {
             effects.add(Reckoning.of(topic, sides.pair(topic, options.spill()), corrections));
         }
-        if (!barred) {
-            effects.forEach(this::requireNoRepeat);
+        if (!barred && !options.acceptRepeats()) {
+            effects.forEach(eligibility::requireNoRepeat);
         }
         if (!barred || journal == null) {
             journal = new Journal(ours.commit().chain(), ours.commit().number(), false, effects);
@@ -266,17 +257,6 @@ public final class Promotion implements Agent {
                     replay.as(), "another instance of it has been started. Stop that, and repeat the command");
         }
         return enter(Phase.CORRECTING);
-    }
-
-    private void requireNoRepeat(Effect effect) {
-        if (effect.repeated() > 0 && !options.acceptRepeats()) {
-            throw Eligibility.refusal(
-                    replay.as(),
-                    ("the append-only topic '%s' has %d rows that the replay has not come to, since its event time is"
-                                    + " behind the live chain's or one of its steps still holds them. They may be written"
-                                    + " a second time. To go on all the same, add --accept-repeats")
-                            .formatted(effect.topic(), effect.repeated()));
-        }
     }
 
     /** There is always one such transaction, even with no rows: a {@link Journal} relies on it. */
@@ -295,38 +275,21 @@ public final class Promotion implements Agent {
     }
 
     private long copyState() {
-        Standing theirs = requireNonNull(replayed);
-        CommitRecord last = requireNonNull(fenced).last;
-        Map<String, Long> watermarks = new HashMap<>();
-        for (TopicSpec topic : plan.outputs()) {
-            theirs.commit()
-                    .output(Shadows.topic(topic.name(), replay.as()))
-                    .ifPresent(shadow -> watermarks.put(topic.name(), shadow.watermark()));
-        }
-        adoptedOutputs = fenced.outputs(watermarks);
-        // The live chain's checkpoints since the replay's start hold what the old code computed.
-        long trusted = Baseline.read(replayStore)
-                .filter(baseline -> baseline.chain().equals(last.chain()))
-                .map(Baseline::number)
-                .orElse(-1L);
-        adoptedCheckpoint =
-                Seed.graft(new CheckpointReader(replayStore, theirs.commit()), environment, last, trusted, parts -> {
-                    parts.put(Parts.OUTPUTS, Parts.encode(adoptedOutputs));
-                    parts.put(EarlierRows.PART, requireNonNull(live).manifest().part(EarlierRows.PART));
-                    parts.put(Parts.UPSERT_KEYS, eligibility.upsertKeys(theirs));
-                });
+        adoption = Adoption.prepare(
+                replay, plan, requireNonNull(fenced), requireNonNull(live), requireNonNull(replayed), eligibility);
         requireNonNull(journal).allCorrected().write(replayStore);
         return enter(Phase.ADOPTING);
     }
 
     private long adopt() {
-        requireNonNull(fenced).adopt(adoptedCheckpoint, adoptedOutputs);
+        requireNonNull(fenced).adopt(requireNonNull(adoption));
         return enter(Phase.CONFIRMING);
     }
 
     /** A broker answers a commit before it has written the markers. */
     private long confirm() {
-        if (peek(replay.liveName()).flatMap(CommitRecord::promoting).isPresent() && !hasWaitedEnough()) {
+        Optional<CommitRecord> last = environment.peekCommit(replay.liveName(), cluster);
+        if (last.flatMap(CommitRecord::promoting).isPresent() && !hasWaitedEnough()) {
             return POLL_NANOS;
         }
         return end(
@@ -356,16 +319,12 @@ public final class Promotion implements Agent {
 
     /** After a run of the replay, whose last marker may still be on its way. */
     private Standing lastForCertain() {
-        try (CommitLog log = new CommitLog(replay.name(), environment.kafka(), cluster, environment.clock())) {
+        try (CommitLog log = environment.commitLog(replay.name(), cluster)) {
             return log.tail()
                     .last()
                     .map(commit -> Standing.at(commit, replay.environment()))
                     .orElseGet(this::lastOfReplay);
         }
-    }
-
-    private Optional<CommitRecord> peek(String name) {
-        return environment.peekCommit(name, cluster);
     }
 
     private boolean hasWaitedEnough() {
