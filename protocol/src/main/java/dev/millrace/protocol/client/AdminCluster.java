@@ -5,24 +5,18 @@ import static dev.millrace.protocol.log.Acl.Operation.DELETE;
 import static dev.millrace.protocol.log.Acl.Operation.DESCRIBE;
 import static dev.millrace.protocol.log.Acl.Operation.DESCRIBE_CONFIGS;
 import static dev.millrace.protocol.log.Acl.Operation.READ;
-import static java.util.Objects.requireNonNull;
 
-import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Retryable;
 import dev.millrace.protocol.agent.Clock;
 import dev.millrace.protocol.log.Acl;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.Partition;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -31,21 +25,15 @@ import org.apache.kafka.clients.admin.AlterConsumerGroupOffsetsResult;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeProducersResult;
-import org.apache.kafka.clients.admin.FeatureMetadata;
-import org.apache.kafka.clients.admin.FinalizedVersionRange;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.admin.SupportedVersionRange;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -53,13 +41,9 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** {@link Cluster} on Kafka's admin client. */
 public final class AdminCluster implements Cluster {
-    /** The highest {@code metadata.version} that a 4.2 broker supports. */
-    private static final int METADATA_LEVEL_OF_4_2 = 29;
-
     /** Group offsets are only for lag tools, and must not hold up the end of a run. */
     private static final int MIRROR_TIMEOUT_MILLIS = 8_000;
 
-    private static final int BROKERS_ASKED = 3;
     private static final int CONFIRMATIONS = 100;
     private static final long CONFIRMATION_PAUSE_MILLIS = 150;
 
@@ -75,7 +59,7 @@ public final class AdminCluster implements Cluster {
     public void awaitReachable(Duration timeout) {
         DescribeClusterOptions options =
                 new DescribeClusterOptions().timeoutMs((int) Math.min(timeout.toMillis(), Integer.MAX_VALUE));
-        if (getUnless(
+        if (admin.answerUnless(
                         TimeoutException.class,
                         "connect to " + bootstrapServers,
                         admin.get().describeCluster(options).nodes())
@@ -89,49 +73,7 @@ public final class AdminCluster implements Cluster {
 
     @Override
     public Facts facts() {
-        KafkaFuture<FeatureMetadata> features = admin.get().describeFeatures().featureMetadata();
-        Optional<Duration> maxTimeout = maxTransactionTimeout(
-                get("list the brokers", admin.get().describeCluster().nodes()));
-        return new Facts(maxTimeout, warnings(get("read the broker's features", features)));
-    }
-
-    /** Only the broker named can answer, and a dead one stays on the list for a while, so a few are asked at once. */
-    private Optional<Duration> maxTransactionTimeout(Collection<Node> brokers) {
-        List<ConfigResource> asked = brokers.stream()
-                .limit(BROKERS_ASKED)
-                .map(node -> new ConfigResource(ConfigResource.Type.BROKER, node.idString()))
-                .toList();
-        if (asked.isEmpty()) {
-            return Optional.empty();
-        }
-        CompletableFuture<KafkaFuture<Config>> first = new CompletableFuture<>();
-        admin.get()
-                .describeConfigs(asked)
-                .values()
-                .values()
-                .forEach(
-                        answer -> answer.toCompletionStage().whenComplete((config, failure) -> first.complete(answer)));
-        return getUnless(
-                        AuthorizationException.class,
-                        "read the broker's settings",
-                        get("read the broker's settings", first))
-                .map(config -> config.get("transaction.max.timeout.ms"))
-                .map(entry -> Duration.ofMillis(Long.parseLong(entry.value())));
-    }
-
-    private static List<String> warnings(FeatureMetadata features) {
-        List<String> warnings = new ArrayList<>();
-        FinalizedVersionRange transactions = features.finalizedFeatures().get("transaction.version");
-        if (transactions == null || transactions.maxVersionLevel() < 2) {
-            warnings.add("The cluster's transaction.version is below 2, so a delayed commit can take the next"
-                    + " transaction's records with it (KAFKA-17754). Kafka 4.2.2 is recommended.");
-        }
-        SupportedVersionRange metadata = features.supportedFeatures().get("metadata.version");
-        if (metadata != null && metadata.maxVersion() > METADATA_LEVEL_OF_4_2) {
-            warnings.add("The broker is newer than 4.2. Kafka 4.3 and 4.4.0 can lose the transaction marker of a"
-                    + " partition that has no leader (KAFKA-20734). Kafka 4.2.2 is recommended.");
-        }
-        return warnings;
+        return BrokerFacts.ask(admin);
     }
 
     @Override
@@ -145,7 +87,7 @@ public final class AdminCluster implements Cluster {
         admin.get()
                 .describeTopics(topics)
                 .topicNameValues()
-                .forEach((name, future) -> getUnless(
+                .forEach((name, future) -> admin.answerUnless(
                                 UnknownTopicOrPartitionException.class,
                                 "describe topic " + name,
                                 future,
@@ -168,7 +110,7 @@ public final class AdminCluster implements Cluster {
                         .toList())
                 .values()
                 .forEach((topic, future) -> {
-                    Config config = get(
+                    Config config = admin.answer(
                             "read the settings of topic " + topic.name(),
                             future,
                             DESCRIBE_CONFIGS.onTopic(topic.name()));
@@ -184,7 +126,7 @@ public final class AdminCluster implements Cluster {
     @Override
     public void create(String topic, int partitions, Map<String, String> settings) {
         NewTopic request = new NewTopic(topic, Optional.of(partitions), Optional.empty()).configs(settings);
-        getUnless(
+        admin.answerUnless(
                 TopicExistsException.class,
                 "create topic " + topic,
                 admin.get().createTopics(List.of(request)).all(),
@@ -193,7 +135,7 @@ public final class AdminCluster implements Cluster {
 
     @Override
     public void delete(String topic) {
-        getUnless(
+        admin.answerUnless(
                 UnknownTopicOrPartitionException.class,
                 "delete topic " + topic,
                 admin.get().deleteTopics(List.of(topic)).all(),
@@ -228,7 +170,8 @@ public final class AdminCluster implements Cluster {
         Map<Partition, Long> offsets = new HashMap<>();
         ListOffsetsResult found = admin.get().listOffsets(query, new ListOffsetsOptions(isolation));
         for (TopicPartition partition : query.keySet()) {
-            long offset = get("list offsets", found.partitionResult(partition), DESCRIBE.onTopic(partition.topic()))
+            long offset = admin.answer(
+                            "list offsets", found.partitionResult(partition), DESCRIBE.onTopic(partition.topic()))
                     .offset();
             if (offset >= 0) {
                 offsets.put(Clients.fromKafka(partition), offset);
@@ -245,10 +188,7 @@ public final class AdminCluster implements Cluster {
     /** A replica that has been paused answers from the past until it has caught up, and may think it still leads. */
     private <T> T confirmed(Supplier<T> question, Predicate<T> isBad) {
         T answer = question.get();
-        if (!isBad.test(answer)
-                || get("list the brokers", admin.get().describeCluster().nodes())
-                                .size()
-                        == 1) {
+        if (!isBad.test(answer) || admin.brokers().size() == 1) {
             return answer;
         }
         for (int tries = 0; tries < CONFIRMATIONS && isBad.test(answer); tries++) {
@@ -264,7 +204,7 @@ public final class AdminCluster implements Cluster {
     }
 
     private List<Partition> openNow(String transactionalId, Collection<Partition> partitions) {
-        long producerId = get(
+        long producerId = admin.answer(
                         "describe transactional id " + transactionalId,
                         admin.get()
                                 .describeTransactions(List.of(transactionalId))
@@ -275,7 +215,8 @@ public final class AdminCluster implements Cluster {
         DescribeProducersResult found = admin.get().describeProducers(asked);
         return asked.stream()
                 .distinct()
-                .filter(partition -> get(
+                .filter(partition -> admin
+                        .answer(
                                 "describe the output topics' producers",
                                 found.partitionResult(partition),
                                 READ.onTopic(partition.topic()))
@@ -291,7 +232,7 @@ public final class AdminCluster implements Cluster {
     @Override
     public Map<Partition, Long> groupOffsets(String group) {
         Map<Partition, Long> offsets = new HashMap<>();
-        get(
+        admin.answer(
                         "read the offsets of consumer group " + group,
                         admin.get().listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata(),
                         READ.onGroup(group))
@@ -311,7 +252,7 @@ public final class AdminCluster implements Cluster {
                 .alterConsumerGroupOffsets(
                         group, request, new AlterConsumerGroupOffsetsOptions().timeoutMs(MIRROR_TIMEOUT_MILLIS));
         for (TopicPartition partition : request.keySet()) {
-            get(
+            admin.answer(
                     "set the offsets of consumer group " + group,
                     result.partitionResult(partition),
                     READ.onGroup(group),
@@ -321,7 +262,7 @@ public final class AdminCluster implements Cluster {
 
     @Override
     public void deleteGroup(String group) {
-        getUnless(
+        admin.answerUnless(
                 GroupIdNotFoundException.class,
                 "delete consumer group " + group,
                 admin.get().deleteConsumerGroups(List.of(group)).all(),
@@ -331,28 +272,5 @@ public final class AdminCluster implements Cluster {
     @Override
     public void close() {
         admin.close();
-    }
-
-    private <T> Optional<T> getUnless(
-            Class<? extends Exception> expected, String action, KafkaFuture<T> future, Acl... needed) {
-        try {
-            return Optional.ofNullable(get(action, future, needed));
-        } catch (Refusal | Retryable e) {
-            if (expected.isInstance(e.getCause())) {
-                return Optional.empty();
-            }
-            throw e;
-        }
-    }
-
-    private <T> T get(String action, Future<T> future, Acl... needed) {
-        try {
-            return admin.await(future);
-        } catch (ExecutionException e) {
-            throw Clients.translate(action, requireNonNull(e.getCause()), List.of(needed));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Clients.translate(action, e);
-        }
     }
 }

@@ -1,13 +1,22 @@
 package dev.millrace.protocol.client;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.protocol.Refusal;
+import dev.millrace.protocol.Retryable;
 import dev.millrace.protocol.agent.Clock;
+import dev.millrace.protocol.log.Acl;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.Node;
 
 /** An admin client that outlives attempts, and so is replaced when it may be stuck. Safe for several threads. */
 final class RenewedAdmin implements AutoCloseable {
@@ -56,6 +65,34 @@ final class RenewedAdmin implements AutoCloseable {
                 throw e;
             }
         }
+    }
+
+    /** As {@link #await}, with a failure as {@link Clients#translate} words it. */
+    <T> T answer(String action, Future<T> future, Acl... needed) {
+        try {
+            return await(future);
+        } catch (ExecutionException e) {
+            throw Clients.translate(action, requireNonNull(e.getCause()), List.of(needed));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Clients.translate(action, e);
+        }
+    }
+
+    /** As {@link #answer}, but empty if the failure is the expected one. */
+    <T> Optional<T> answerUnless(Class<? extends Exception> expected, String action, Future<T> future, Acl... needed) {
+        try {
+            return Optional.ofNullable(answer(action, future, needed));
+        } catch (Refusal | Retryable e) {
+            if (expected.isInstance(e.getCause())) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    Collection<Node> brokers() {
+        return answer("list the brokers", get().describeCluster().nodes());
     }
 
     private synchronized Admin latest() {
