@@ -1,21 +1,15 @@
 package dev.millrace.state.rocks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.state.checkpoint.CheckpointReader;
 import dev.millrace.state.checkpoint.Image;
 import dev.millrace.state.checkpoint.StoredFile;
+import dev.millrace.state.store.Disk;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.Range;
@@ -33,23 +27,18 @@ import org.rocksdb.WriteBatch;
  */
 final class Database implements AutoCloseable {
     private static final int BATCH_BYTES = 256 << 10;
-    private static final long SMALL_BYTES = 256 << 10;
-    private static final long COMPACTION_POLL_NANOS = 250_000;
-    private static final int COMPACTION_POLLS = 4000;
-    private static final String TABLE_FILE = ".sst";
 
     private final Rocks rocks;
     private final Path directory;
+    private final ImageFiles images;
     private final PendingWrites pending = new PendingWrites();
     private volatile @Nullable RocksDB opened;
     private volatile @Nullable RuntimeException failure;
 
-    /** The table files of the last image, by local name. The store keeps them until the next image is in use. */
-    private volatile Map<String, StoredFile> saved = Map.of();
-
     Database(Rocks rocks, Path directory) {
         this.rocks = rocks;
         this.directory = directory;
+        images = new ImageFiles(directory);
     }
 
     /** Takes the image's contents. Nothing may have been written. */
@@ -62,7 +51,7 @@ final class Database implements AutoCloseable {
         } catch (IOException | RocksDBException e) {
             throw fail(e);
         }
-        remember(image.files());
+        images.remember(image.files());
     }
 
     /** Returns the hash and then the value. */
@@ -135,22 +124,14 @@ final class Database implements AutoCloseable {
         }
     }
 
-    /** Returns files that hold at least every applied write. Table files of the last image are not saved again. */
+    /** Returns files that hold at least every applied write. */
     List<StoredFile> save(Image.Saver to) throws IOException {
         RocksDB db = opened;
         if (db == null) {
             return List.of();
         }
-        try (FlushOptions flush = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
-            awaitSmallCompactions(db);
-            db.flush(flush);
-            awaitSmallCompactions(db);
-            db.disableFileDeletions();
-            try {
-                return save(db.getLiveFiles(false), to);
-            } finally {
-                db.enableFileDeletions();
-            }
+        try {
+            return images.save(db, to);
         } catch (RocksDBException e) {
             throw fail(e);
         }
@@ -171,7 +152,7 @@ final class Database implements AutoCloseable {
 
     boolean hasShrunk() {
         RocksDB db = opened;
-        long savedBytes = saved.values().stream().mapToLong(StoredFile::bytes).sum();
+        long savedBytes = images.tableBytes();
         try {
             return db != null
                     && savedBytes > rocks.writeBufferBytes
@@ -185,7 +166,7 @@ final class Database implements AutoCloseable {
     void destroy() {
         close();
         try {
-            WorkDirectory.deleteTree(directory);
+            Disk.LOCAL.deleteTree(directory);
         } catch (IOException e) {
             throw fail(e);
         }
@@ -199,49 +180,6 @@ final class Database implements AutoCloseable {
         if (db != null) {
             db.close();
         }
-    }
-
-    /**
-     * A small database is compacted within milliseconds. Waiting for that spares the store files that are about to be
-     * replaced, and makes the image follow from the writes alone, so that a simulated run can be repeated.
-     */
-    private static void awaitSmallCompactions(RocksDB db) throws RocksDBException {
-        boolean small = db.getLongProperty("rocksdb.live-sst-files-size") <= SMALL_BYTES;
-        for (int polls = 0; small && polls < COMPACTION_POLLS && isCompacting(db); polls++) {
-            LockSupport.parkNanos(COMPACTION_POLL_NANOS);
-        }
-    }
-
-    /** A compaction stops being pending when it starts, and can make another pending when it ends. */
-    private static boolean isCompacting(RocksDB db) throws RocksDBException {
-        return db.getLongProperty("rocksdb.compaction-pending") > 0
-                || db.getLongProperty("rocksdb.num-running-compactions") > 0
-                || db.getLongProperty("rocksdb.compaction-pending") > 0;
-    }
-
-    private List<StoredFile> save(RocksDB.LiveFiles live, Image.Saver to) throws IOException {
-        List<StoredFile> files = new ArrayList<>();
-        for (String listed : live.files) {
-            String name = listed.substring(listed.lastIndexOf('/') + 1);
-            if (name.endsWith(TABLE_FILE)) {
-                StoredFile earlier = saved.get(name);
-                files.add(earlier != null ? earlier : to.save(directory.resolve(name)));
-            } else if (name.startsWith("MANIFEST-")) {
-                // It has grown since the files were listed, and CURRENT may already name another.
-                try (InputStream in = Files.newInputStream(directory.resolve(name))) {
-                    files.add(to.save(name, in.readNBytes(Math.toIntExact(live.manifestFileSize))));
-                }
-                files.add(to.save("CURRENT", (name + "\n").getBytes(UTF_8)));
-            }
-        }
-        remember(files);
-        return files;
-    }
-
-    private void remember(List<StoredFile> files) {
-        saved = files.stream()
-                .filter(file -> file.localName().endsWith(TABLE_FILE))
-                .collect(Collectors.toMap(StoredFile::localName, file -> file));
     }
 
     private void applyIfFull() {

@@ -1,10 +1,10 @@
 package dev.millrace.state.rocks;
 
+import dev.millrace.state.store.Disk;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -65,22 +65,13 @@ final class WorkDirectory implements AutoCloseable {
     @Override
     public void close() {
         try (lock) {
-            deleteTree(path());
+            Disk.LOCAL.deleteTree(path());
             Files.deleteIfExists(lockFile);
         } catch (IOException e) {
             LOG.warn("Could not remove the working files in {}: {}", path(), e.toString());
         } finally {
             OPEN.remove(lockFile.getFileName().toString());
         }
-    }
-
-    static void deleteTree(Path path) throws IOException {
-        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-            for (Path child : list(path)) {
-                deleteTree(child);
-            }
-        }
-        Files.deleteIfExists(path);
     }
 
     private static void removeAbandoned(Path parent) throws IOException {

@@ -14,7 +14,7 @@ public final class DirectoryStore implements Store {
     private final Disk disk;
 
     public DirectoryStore(Path directory) {
-        this(directory, new LocalDisk());
+        this(directory, Disk.LOCAL);
     }
 
     public DirectoryStore(Path directory, Disk disk) {

@@ -11,6 +11,8 @@ import java.util.List;
  * and names only once their directory has. The simulator has a disk that holds the store to that.
  */
 public interface Disk {
+    Disk LOCAL = new LocalDisk();
+
     /** Fails if the file exists. */
     Output create(Path file) throws IOException;
 
