@@ -5,52 +5,23 @@ import dev.millrace.api.internal.Step;
 import dev.millrace.operators.operator.LateRecords;
 import dev.millrace.operators.operator.Operator;
 import dev.millrace.operators.operator.OperatorContext;
-import dev.millrace.operators.operator.OperatorPlan;
-import dev.millrace.operators.operator.StateView;
-import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.operators.operator.Timed;
 import dev.millrace.protocol.Booking;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.Receiver;
 import dev.millrace.protocol.StepContext;
-import dev.millrace.state.codec.Codec;
-import dev.millrace.state.keyed.TableSpec;
-import java.util.List;
 import java.util.Set;
-import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Holds each record until the watermark reaches it, and so decides on a key's records in order of event time. */
-final class Distinct implements OperatorPlan {
-    private final Set<Integer> used;
-    private final long withinMillis;
-    private final BinaryOperator<Timed> precedence;
-    private final TableSpec<Object, Long> seenTable;
-    private final TableSpec<Object, Timed> waitingTable;
-
+final class Distinct extends ExactDeduplication {
     Distinct(Step step, Deduplicate.Earliest operation, Set<Integer> used) {
-        this.used = used;
-        withinMillis = operation.withinMillis();
-        Codec<Object> values = StepCodecs.elements(step.inputs().get(0));
-        precedence = BinaryOperator.minBy(Timed.totalOrder(values));
-        seenTable = Sightings.table(step);
-        waitingTable = new TableSpec<>("waiting", seenTable.keys(), Timed.codec(values));
+        super(step, operation.withinMillis(), used);
     }
 
     @Override
     public String signature() {
         return "distinct within " + withinMillis + " ms";
-    }
-
-    @Override
-    public List<TableSpec<?, ?>> tables() {
-        return List.of(seenTable, waitingTable);
-    }
-
-    @Override
-    public void showKey(Object key, StateView view) {
-        Sightings.show(seenTable, withinMillis, view);
-        view.forKey(waitingTable, (slice, same, record) -> view.add("waiting record", record));
     }
 
     @Override

@@ -5,20 +5,13 @@ import dev.millrace.api.internal.Step;
 import dev.millrace.operators.operator.LateRecords;
 import dev.millrace.operators.operator.Operator;
 import dev.millrace.operators.operator.OperatorContext;
-import dev.millrace.operators.operator.OperatorPlan;
-import dev.millrace.operators.operator.StateView;
-import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.operators.operator.Timed;
 import dev.millrace.protocol.Booking;
 import dev.millrace.protocol.EventTime;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.Receiver;
 import dev.millrace.protocol.StepContext;
-import dev.millrace.state.codec.Codec;
-import dev.millrace.state.keyed.TableSpec;
-import java.util.List;
 import java.util.Set;
-import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,38 +22,14 @@ import org.jspecify.annotations.Nullable;
  * window would reject what a live run had counted. So a first record that is behind its stamp waits until the watermark
  * reaches that stamp, after which no copy with a lower one can come, and gives way to any that does come.
  */
-final class Unique implements OperatorPlan {
-    private final Set<Integer> used;
-    private final long withinMillis;
-    private final BinaryOperator<Timed> precedence;
-    private final TableSpec<Object, Long> seenTable;
-
-    /** By stamp. A key's pending records of one stamp are within one span, so they are all of one time. */
-    private final TableSpec<Object, Timed> waitingTable;
-
+final class Unique extends ExactDeduplication {
     Unique(Step step, Deduplicate.FirstSeen operation, Set<Integer> used) {
-        this.used = used;
-        withinMillis = operation.withinMillis();
-        Codec<Object> values = StepCodecs.elements(step.inputs().get(0));
-        precedence = BinaryOperator.minBy(Timed.totalOrder(values));
-        seenTable = Sightings.table(step);
-        waitingTable = new TableSpec<>("waiting", seenTable.keys(), Timed.codec(values));
+        super(step, operation.withinMillis(), used);
     }
 
     @Override
     public String signature() {
         return "uniqueBy within " + withinMillis + " ms";
-    }
-
-    @Override
-    public List<TableSpec<?, ?>> tables() {
-        return List.of(seenTable, waitingTable);
-    }
-
-    @Override
-    public void showKey(Object key, StateView view) {
-        Sightings.show(seenTable, withinMillis, view);
-        view.forKey(waitingTable, (slice, same, record) -> view.add("waiting record", record));
     }
 
     @Override
@@ -70,7 +39,10 @@ final class Unique implements OperatorPlan {
 
     private final class Instance implements Operator {
         private final Sightings seen;
+
+        /** By stamp. A key's pending records of one stamp are within one span, so they are all of one time. */
         private final Agenda<Timed> waiting;
+
         private final Receiver out;
         private final StepContext step;
         private final LateRecords late;
