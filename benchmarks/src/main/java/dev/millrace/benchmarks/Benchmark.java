@@ -18,14 +18,14 @@ public final class Benchmark {
     public static void main(String[] args) throws IOException, InterruptedException {
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "error");
         var options = new Options();
-        CommandLine parser = options.parser();
+        CommandLine parser = OptionParser.of(options);
         try {
             parser.parseArgs(args);
             if (options.help) {
                 parser.usage(System.out);
                 return;
             }
-            options.validate();
+            OptionParser.validate(options);
         } catch (ParameterException e) {
             System.err.println(e.getMessage());
             System.err.println("For the options, see scripts/benchmark --help.");

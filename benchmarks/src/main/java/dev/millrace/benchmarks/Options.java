@@ -1,26 +1,18 @@
 package dev.millrace.benchmarks;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.TypeConversionException;
 
 /** What the user asked for. */
 @Command(
@@ -35,16 +27,8 @@ final class Options {
     /** Loaded ahead of a steady input, so that the engine can show that it is running. */
     static final int PRIMING_RECORDS = 1_000;
 
-    private static final int MAX_STEADY_RECORDS = 50_000_000;
-    private static final int MAX_LAYERS = 100;
-    private static final int MAX_PADDING = 100_000;
-    private static final int MAX_ORDERS = 200_000;
-    private static final int MAX_RUNS = 100;
-    private static final int MIN_RATE = 1_000;
-    private static final int MAX_RATE = 100_000;
-    private static final int MAX_ITEMS = 2_000_000;
-    private static final int MAX_PARTITIONS = 1_000;
-    private static final Pattern DURATION = Pattern.compile("([1-9]\\d{0,5})(ms|s|m|h)");
+    static final int MAX_ORDERS = 200_000;
+    static final int MAX_RATE = 100_000;
 
     @Option(
             names = "--mode",
@@ -228,61 +212,9 @@ final class Options {
     /** The repository, which the script names. */
     final Path root = Path.of(System.getProperty("benchmark.root", "")).toAbsolutePath();
 
-    CommandLine parser() {
-        return new CommandLine(this)
-                .setExpandAtFiles(false)
-                .setAllowOptionsAsOptionParameters(true)
-                .registerConverter(Duration.class, Options::duration)
-                .registerConverter(Mode.class, text -> named(text, Mode.values()))
-                .registerConverter(IsolationLevel.class, text -> named(text, IsolationLevel.values()))
-                .registerConverter(Workload.class, text -> named(text, Workload.values()))
-                .registerConverter(Engine.class, text -> named(text, Engine.values()))
-                .registerConverter(Backend.class, text -> named(text, Backend.values()));
-    }
-
     /** Only dedup has written all its output while it still holds all its state. */
     boolean timesRecovery(Trial trial) {
         return recovery && trial.engine() == Engine.MILLRACE && trial.workload() == Workload.DEDUP;
-    }
-
-    /** Refuses, before any work is done, what cannot be run. */
-    void validate() {
-        require(recordsOr(1) > 0, "--records must be at least 1.");
-        require(runs >= 1 && runs <= MAX_RUNS, "--runs must be from 1 to %d.".formatted(MAX_RUNS));
-        require(layers >= 1 && layers <= MAX_LAYERS, "--layers must be from 1 to %d.".formatted(MAX_LAYERS));
-        require(padding >= 0 && padding <= MAX_PADDING, "--padding must be from 0 to %d.".formatted(MAX_PADDING));
-        require(orders >= 1 && orders <= MAX_ORDERS, "--orders must be from 1 to %d.".formatted(MAX_ORDERS));
-        require(sendRate >= MIN_RATE, "--send-rate must be at least %d.".formatted(MIN_RATE));
-        require(duration.toSeconds() >= 1, "--duration must be at least 1s.");
-        require(
-                (double) sendRate * warmUp.plus(duration).toSeconds() <= MAX_STEADY_RECORDS,
-                "--send-rate, --warm-up and --duration must come to at most %d records.".formatted(MAX_STEADY_RECORDS));
-        require(
-                modes.equals(Set.of(Mode.THROUGHPUT)) || !liveEngines().isEmpty(),
-                "Nothing to run: only throughput has engines other than millrace, flink and streams.");
-        require(
-                engines.contains(Engine.MILLRACE)
-                        || !(modes.contains(Mode.SHOP) || modes.contains(Mode.BACKPRESSURE) || padding > 0),
-                "shop, backpressure and --padding need millrace among the --engines.");
-        require(items >= 1 && items <= MAX_ITEMS, "--items must be from 1 to %d.".formatted(MAX_ITEMS));
-        require(users >= 1, "--users must be at least 1.");
-        // Each of an engine's two threads needs a partition.
-        require(
-                partitions >= 2 && partitions <= MAX_PARTITIONS,
-                "--partitions must be from 2 to %d.".formatted(MAX_PARTITIONS));
-        // Below this, the payments that wait for a free position could become late.
-        require(rate >= MIN_RATE && rate <= MAX_RATE, "--rate must be from %d to %d.".formatted(MIN_RATE, MAX_RATE));
-        require(heap.matches("[1-9]\\d*[mMgG]"), "--heap must be a size such as 256m or 2g, not '%s'.".formatted(heap));
-        require(
-                !modes.contains(Mode.THROUGHPUT) || !trials().isEmpty(),
-                "Nothing to run: dedup needs rocksdb, so does streams for session and join, flink-panes runs only slide, loop runs only clean and tumble on the heap, and --layers needs millrace.");
-        require(
-                engines.stream().noneMatch(Engine::isMillrace) || Files.isRegularFile(millraceJar()),
-                "%s does not exist. Build it with mvn -DskipTests package, or leave millrace out of --engines."
-                        .formatted(millraceJar()));
-        require(
-                Files.exists(Usage.OWN_STATISTICS),
-                "The benchmark reads CPU time and memory from /proc. Run it on Linux.");
     }
 
     List<Trial> trials() {
@@ -340,33 +272,5 @@ final class Options {
 
     private Generator generator(int records, int eventRate, boolean repeats) {
         return new Generator(seed, records, eventRate, repeats, new Generator.Keys(items, users, hotKey));
-    }
-
-    private void require(boolean condition, String message) {
-        if (!condition) {
-            throw new ParameterException(new CommandLine(new Options()), message);
-        }
-    }
-
-    static <T> T named(String text, T[] choices) {
-        return Arrays.stream(choices)
-                .filter(choice -> choice.toString().equalsIgnoreCase(text.strip()))
-                .findFirst()
-                .orElseThrow(() ->
-                        new TypeConversionException("'%s' is not one of %s".formatted(text, Arrays.toString(choices))));
-    }
-
-    static Duration duration(String text) {
-        Matcher parts = DURATION.matcher(text);
-        if (!parts.matches()) {
-            throw new TypeConversionException("'%s' is not a duration such as 500ms, 90s, 10m or 1h".formatted(text));
-        }
-        ChronoUnit unit = switch (parts.group(2)) {
-            case "ms" -> ChronoUnit.MILLIS;
-            case "s" -> ChronoUnit.SECONDS;
-            case "m" -> ChronoUnit.MINUTES;
-            default -> ChronoUnit.HOURS;
-        };
-        return Duration.of(Long.parseLong(parts.group(1)), unit);
     }
 }

@@ -41,12 +41,8 @@ final class Outage implements Measurement {
     @Override
     public void run() throws IOException, InterruptedException {
         for (Engine engine : options.liveEngines()) {
-            table.attempt(engine, () -> {
-                boolean exact = isExact(engine, SHORT_TIMEOUT) || (engine.isPeer() && isExact(engine, LONG_TIMEOUT));
-                if (!exact) {
-                    table.fail();
-                }
-            });
+            table.check(
+                    engine, () -> isExact(engine, SHORT_TIMEOUT) || (engine.isPeer() && isExact(engine, LONG_TIMEOUT)));
         }
     }
 

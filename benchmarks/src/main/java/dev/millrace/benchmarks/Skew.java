@@ -38,14 +38,11 @@ final class Skew implements Measurement {
         rig.topics().feed(dataset, deal).load(0, dataset.generator().records());
         Duration disorder = Duration.ofMillis(Input.DISORDER_MILLIS);
         for (Engine engine : options.liveEngines()) {
-            table.attempt(engine, () -> {
-                boolean exact = isExact(engine, disorder)
-                        || (engine == Engine.STREAMS
-                                && isExact(engine, dataset.generator().span()));
-                if (!exact) {
-                    table.fail();
-                }
-            });
+            table.check(
+                    engine,
+                    () -> isExact(engine, disorder)
+                            || (engine == Engine.STREAMS
+                                    && isExact(engine, dataset.generator().span())));
         }
     }
 

@@ -16,6 +16,10 @@ final class Table implements Results {
         void add() throws IOException, InterruptedException;
     }
 
+    interface Check {
+        boolean passes() throws IOException, InterruptedException;
+    }
+
     Table(String... headings) {
         this.headings = List.of(headings);
         line(this.headings);
@@ -39,13 +43,18 @@ final class Table implements Results {
         try {
             rows.add();
         } catch (EngineFailure e) {
-            fail();
+            passed = false;
             add(name, "INVALID: " + e.getMessage());
         }
     }
 
-    void fail() {
-        passed = false;
+    /** As {@link #attempt}, for rows that can show a failure of their own. */
+    void check(Object name, Check check) throws IOException, InterruptedException {
+        attempt(name, () -> {
+            if (!check.passes()) {
+                passed = false;
+            }
+        });
     }
 
     @Override
