@@ -4,7 +4,6 @@ import dev.millrace.api.internal.Step;
 import dev.millrace.operators.operator.OperatorPlan;
 import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.bytes.ByteWriter;
-import dev.millrace.protocol.bytes.MalformedBytes;
 import dev.millrace.state.codec.KeyGroups;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,16 +39,6 @@ public record Layout(String keyHash, int keyGroups, List<StepLayout> steps) {
                 .filter(stored -> stored.label().equals(step))
                 .flatMap(stored -> stored.tables().stream())
                 .anyMatch(stored -> stored.name().equals(table));
-    }
-
-    public String valueSchema(String step, String table) {
-        return steps.stream()
-                .filter(stored -> stored.label().equals(step))
-                .flatMap(stored -> stored.tables().stream())
-                .filter(stored -> stored.name().equals(table))
-                .findAny()
-                .orElseThrow(() -> new MalformedBytes("it has changes to the unknown table " + step + "/" + table))
-                .valueSchema();
     }
 
     public byte[] encode() {
