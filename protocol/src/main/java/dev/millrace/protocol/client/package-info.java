@@ -1,4 +1,4 @@
-/** What the adapters to kafka-clients share. */
+/** The adapter to Kafka's admin client, and what it shares with the consumer's and the producer's. */
 @NullMarked
 package dev.millrace.protocol.client;
 

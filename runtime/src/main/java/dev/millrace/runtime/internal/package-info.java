@@ -1,4 +1,7 @@
-/** How a run is configured. Nothing under this package carries a compatibility promise. */
+/**
+ * A run: its settings, its environment, and the supervisor that starts attempt after attempt.
+ * Nothing under this package carries a compatibility promise.
+ */
 @NullMarked
 package dev.millrace.runtime.internal;
 
