@@ -19,7 +19,9 @@ public interface CoProcessor<K, L, R, S, O> {
     void onRight(R value, Context<K, S, O> context);
 
     /** As {@link Processor#onTimer}. */
-    default void onTimer(String timer, Context<K, S, O> context) {}
+    default void onTimer(String timer, Context<K, S, O> context) {
+        throw new IllegalStateException("The processor has set a timer and has no onTimer. Override it.");
+    }
 
     /** As {@link Processor#onLate}, in place of {@link #onLeft}. */
     default void onLateLeft(L value, Context<K, S, O> context) {

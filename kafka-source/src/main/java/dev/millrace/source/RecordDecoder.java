@@ -15,6 +15,7 @@ import dev.millrace.protocol.Skips;
 import dev.millrace.protocol.StepContext;
 import dev.millrace.protocol.agent.Clock;
 import dev.millrace.protocol.log.InputRecord;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -78,8 +79,8 @@ final class RecordDecoder {
         }
         long written = record.timestampMillis() >= 0 ? record.timestampMillis() : clock.epochMillis();
         if (newest > Math.min(written, EventTime.LIMIT / 2) + timing.maxAheadMillis()) {
-            String error = "event time %d is more than %d ms past the Kafka timestamp %d"
-                    .formatted(newest, timing.maxAheadMillis(), written);
+            String error = "event time %s is more than %d ms past the Kafka timestamp %s"
+                    .formatted(Instant.ofEpochMilli(newest), timing.maxAheadMillis(), Instant.ofEpochMilli(written));
             step.deadLetter(DeadLetterReason.FUTURE, error, null, record);
             return;
         }

@@ -5,6 +5,7 @@ import dev.millrace.protocol.DeadLetterReason;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.Receiver;
 import dev.millrace.protocol.StepContext;
+import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,8 @@ public final class LateRecords {
         if (flow != null) {
             flow.accept(value, time, stamp, origin);
         } else {
-            String error = "event time %d is too far behind the watermark %d".formatted(time, stamp);
+            String error = "event time %s is too far behind the watermark %s"
+                    .formatted(Instant.ofEpochMilli(time), Instant.ofEpochMilli(stamp));
             step.deadLetter(DeadLetterReason.LATE, error, value, origin);
         }
     }

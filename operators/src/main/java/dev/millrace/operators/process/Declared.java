@@ -42,7 +42,7 @@ final class Declared {
             taskLists.add(list);
             stores.put(one.spec().handle(), list);
         }
-        plan.rules.forEach(one -> rules.add(new Rules(one, restored.isEmpty() ? List.of() : restored.get(0))));
+        plan.rules.forEach(one -> rules.add(new Rules(one, spec.ordered(), restored)));
         for (int port = 0; port <= spec.sideOutputs().size(); port++) {
             outputs.add(context.output(port));
         }
@@ -71,6 +71,12 @@ final class Declared {
 
     Rules rules(int index) {
         return rules.get(index);
+    }
+
+    void applyRulesUpTo(long time) {
+        for (Rules one : rules) {
+            one.reach(time);
+        }
     }
 
     Rules rules(Broadcast<?, ?> state) {
@@ -105,9 +111,7 @@ final class Declared {
     List<Parcel> pack() {
         List<Parcel> parcels = new ArrayList<>();
         taskLists.forEach(list -> parcels.add(list.pack()));
-        if (firstTask) {
-            rules.forEach(one -> parcels.add(one.pack()));
-        }
+        rules.forEach(one -> parcels.add(one.pack(firstTask)));
         return parcels;
     }
 

@@ -7,6 +7,7 @@ import dev.millrace.operators.operator.LateRecords;
 import dev.millrace.operators.operator.Operator;
 import dev.millrace.operators.operator.OperatorContext;
 import dev.millrace.operators.operator.Timed;
+import dev.millrace.operators.stage.StepFailure;
 import dev.millrace.protocol.Booking;
 import dev.millrace.protocol.EventTime;
 import dev.millrace.protocol.Origin;
@@ -23,7 +24,7 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One task of a processing step. Event time passes one millisecond at a time: its waiting records, then its timers. Expiry
+ * One task of a processing step. Event time passes one millisecond at a time: its broadcast rules, its waiting records, then its timers. Expiry
  * follows behind both.
  */
 final class ProcessOperator implements Operator, Call.Scheduler {
@@ -74,6 +75,8 @@ final class ProcessOperator implements Operator, Call.Scheduler {
             parcels.add(in.readList(() -> Parcel.readFrom(in)));
         }
         declared = new Declared(plan, context, parcels);
+        // This task's keys may be behind the task that had come furthest.
+        declared.applyRulesUpTo(Math.min(reached, Math.min(firstWaiting(), firstTimer(false)) - 1));
     }
 
     /** Those in a {@link #snapshot()}. */
@@ -117,6 +120,7 @@ final class ProcessOperator implements Operator, Call.Scheduler {
         if (ended && done == watermark) {
             return done;
         }
+        declared.applyRulesUpTo(done);
         reached = Math.max(reached, done);
         return sweep(false, done) ? done : Math.min(done, watermark - 1);
     }
@@ -196,12 +200,13 @@ final class ProcessOperator implements Operator, Call.Scheduler {
     private long fire(long watermark) {
         int budget = STEP_ENTRIES;
         while (true) {
-            long record = waiting == null ? NONE : waiting.first();
+            long record = firstWaiting();
             long time = Math.min(record, firstTimer(false));
             if (time != NONE && time <= watermark) {
                 if (budget <= 0) {
                     return time - 1;
                 }
+                declared.applyRulesUpTo(time);
                 budget -= time == record
                         ? requireNonNull(waiting).fire(budget, this::takeInOrder)
                         : requireNonNull(timers).fire(false, budget, this::fireEventTimer);
@@ -260,7 +265,11 @@ final class ProcessOperator implements Operator, Call.Scheduler {
             call.run(body.onTimer(), name);
         } catch (Exception e) {
             step.book(Booking.MADE, 1);
-            step.rejectOrHalt(e, new RejectedTimer(key, name, time), null);
+            try {
+                step.rejectOrHalt(e, new RejectedTimer(key, name, time), null);
+            } catch (StepFailure failure) {
+                throw failure.inTimer(name, time);
+            }
             return;
         } finally {
             firing = null;
@@ -280,6 +289,10 @@ final class ProcessOperator implements Operator, Call.Scheduler {
             }
         }
         return true;
+    }
+
+    private long firstWaiting() {
+        return waiting == null ? NONE : waiting.first();
     }
 
     private long firstTimer(boolean byClock) {

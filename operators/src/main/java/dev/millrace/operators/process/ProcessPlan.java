@@ -129,7 +129,7 @@ public final class ProcessPlan implements OperatorPlan {
         List<List<Parcel>> tasks =
                 view.snapshots().stream().map(ProcessOperator::parcels).toList();
         for (Rules.Plan state : rules) {
-            new Rules(state, tasks.isEmpty() ? List.of() : tasks.get(0))
+            new Rules(state, false, tasks)
                     .view()
                     .forEach((id, rule) -> view.add("broadcast")
                             .value("state", state.spec().name())

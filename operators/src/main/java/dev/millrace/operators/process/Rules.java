@@ -1,5 +1,7 @@
 package dev.millrace.operators.process;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.internal.ProcessSpec;
 import dev.millrace.operators.operator.StepCodecs;
 import dev.millrace.operators.operator.Timed;
@@ -11,12 +13,18 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One task's copy of a broadcast state. The latest rule of an id wins in whatever order rules arrive, and barriers are
- * aligned, so all copies are equal at a checkpoint and one task stores them for all.
+ * aligned, so all tasks have seen the same rules at a checkpoint and one stores them for all. In time order a rule waits
+ * for its time, which tasks reach apart, so each also stores the rules that those waiting will replace.
  */
 final class Rules {
     record Plan(ProcessSpec.BroadcastSpec spec, Codec<Object> codec) {
@@ -33,21 +41,36 @@ final class Rules {
     /** With the rules that removed their ids, lest an older rule that arrives after one bring its id back. */
     private final Map<Object, Timed> latest = new HashMap<>();
 
+    private final boolean ordered;
+    private final NavigableSet<Timed> waiting;
     private @Nullable Map<Object, Object> view;
     private @Nullable Parcel packed;
 
-    Rules(Plan plan, List<Parcel> restored) {
+    /** @param restored the parcels of each task */
+    Rules(Plan plan, boolean ordered, List<List<Parcel>> restored) {
+        this.ordered = ordered;
         spec = plan.spec;
         name = plan.table().name();
         codec = Timed.codec(plan.codec);
         order = Timed.totalOrder(plan.codec);
-        Parcel.unpack(restored, name, codec).forEach(this::add);
+        waiting = new TreeSet<>(order);
+        restored.forEach(parcels -> Parcel.unpack(parcels, name, codec).forEach(this::add));
     }
 
     void add(Timed rule) {
-        latest.merge(spec.id().apply(rule.value()), rule, BinaryOperator.maxBy(order));
-        view = null;
-        packed = null;
+        if (ordered) {
+            waiting.add(rule);
+            packed = null;
+        } else {
+            apply(rule);
+        }
+    }
+
+    /** Applies the waiting rules up to and including this time. */
+    void reach(long time) {
+        while (!waiting.isEmpty() && waiting.first().time() <= time) {
+            apply(requireNonNull(waiting.pollFirst()));
+        }
     }
 
     Map<Object, Object> view() {
@@ -62,10 +85,23 @@ final class Rules {
         return view;
     }
 
-    Parcel pack() {
+    Parcel pack(boolean firstTask) {
         if (packed == null) {
-            packed = Parcel.of(name, codec, latest.values());
+            Set<Object> changing = waiting.stream().map(this::idOf).collect(Collectors.toSet());
+            Stream<Timed> applied = latest.values().stream().filter(rule -> firstTask || changing.contains(idOf(rule)));
+            packed = Parcel.of(
+                    name, codec, Stream.concat(applied, waiting.stream()).toList());
         }
         return packed;
+    }
+
+    private void apply(Timed rule) {
+        latest.merge(idOf(rule), rule, BinaryOperator.maxBy(order));
+        view = null;
+        packed = null;
+    }
+
+    private Object idOf(Timed rule) {
+        return spec.id().apply(rule.value());
     }
 }

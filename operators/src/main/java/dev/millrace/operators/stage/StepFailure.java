@@ -3,6 +3,7 @@ package dev.millrace.operators.stage;
 import dev.millrace.api.internal.Step;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.Skips;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** The user's code threw. The chain halts, since the same record would meet the same code again. */
@@ -19,6 +20,16 @@ public final class StepFailure extends RuntimeException {
                                 cause,
                                 advice(origin, cause)),
                 cause);
+    }
+
+    private StepFailure(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+
+    /** It leaves out the key, as a message does every payload. */
+    public StepFailure inTimer(String name, long timeMillis) {
+        String where = "%s (in the timer '%s' at %s; throw Reject there to get a dead letter with its key)";
+        return new StepFailure(where.formatted(getMessage(), name, Instant.ofEpochMilli(timeMillis)), getCause());
     }
 
     private static String advice(@Nullable Origin origin, Exception cause) {

@@ -217,8 +217,9 @@ final class Readers {
         return dropArguments(reader, 1, int.class);
     }
 
-    private static void requireSameLabel(Schema stored, Shape shape, String path) {
-        if (!stored.label.equals(Schema.label(shape))) {
+    private void requireSameLabel(Schema stored, Shape shape, String path) {
+        boolean widens = layout == Layout.VALUE && stored.widensTo(Schema.label(shape));
+        if (!widens && !stored.label.equals(Schema.label(shape))) {
             throw new IncompatibleSchema(
                     "%s was stored as %s and is now %s. Change it back, or give the field a new name to start it empty"
                             .formatted(path, stored.label, Schema.label(shape)));

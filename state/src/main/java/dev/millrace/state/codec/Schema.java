@@ -20,6 +20,9 @@ final class Schema {
     /** By label: {@code long} is the primitive and {@code Long} its box, which may be null. */
     private static final Map<String, Shape.Scalar> SCALARS = scalars();
 
+    private static final List<List<String>> WIDENINGS =
+            List.of(List.of("short", "int", "long"), List.of("Short", "Integer", "Long"));
+
     final String label;
     /** Of fields, variants or enum constants. */
     final List<String> names = new ArrayList<>();
@@ -44,7 +47,7 @@ final class Schema {
         return schema;
     }
 
-    /** Two types can be compatible only if their labels are equal. */
+    /** Two types can be compatible only if their labels are equal, or one {@linkplain #widensTo widens}. */
     static String label(Shape shape) {
         if (shape instanceof Shape.Recursion recursion) {
             return "^" + recursion.levelsUp();
@@ -58,6 +61,12 @@ final class Schema {
             return "array";
         }
         return shape.type().getSimpleName();
+    }
+
+    /** Whether a value that was stored as this can be read as a wider integer, whose encoding is the same. */
+    boolean widensTo(String other) {
+        return WIDENINGS.stream()
+                .anyMatch(ladder -> ladder.contains(label) && ladder.indexOf(label) < ladder.indexOf(other));
     }
 
     Shape.@Nullable Scalar scalar() {

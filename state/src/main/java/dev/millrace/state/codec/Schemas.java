@@ -70,7 +70,7 @@ public final class Schemas {
     private Optional<String> compare(Schema storedNode, Schema nowNode, String path) {
         Schema stored = storedNode.target;
         Schema now = nowNode.target;
-        if (!stored.label.equals(now.label)) {
+        if (!stored.label.equals(now.label) && !stored.widensTo(now.label)) {
             return Optional.of(retyped(stored.label, now.label));
         }
         if (!seen.add(new Pairing(stored, now))) {

@@ -68,6 +68,23 @@ class UpgradeTest {
     }
 
     @Test
+    void integersWidenButNeitherNarrowNorInKeys() {
+        record Narrow(short small, int count, List<Integer> all) {}
+        record Wide(int small, long count, List<Long> all) {}
+
+        assertThat(upgrade(new Narrow((short) -300, Integer.MIN_VALUE, List.of(-1)), Wide.class))
+                .isEqualTo(new Wide(-300, Integer.MIN_VALUE, List.of(-1L)));
+        assertThat(Schemas.adapt("record{n:int}", "record{n:long}", Schemas.Edits.NONE)
+                        .changes())
+                .isEmpty();
+        assertThat(Schemas.adapt("record{n:long}", "record{n:int}", Schemas.Edits.NONE)
+                        .isReadable())
+                .isFalse();
+        assertThat(Schemas.adapt("key:Integer", "key:Long", Schemas.Edits.NONE).isReadable())
+                .isFalse();
+    }
+
+    @Test
     void aRecursiveTypeIsUpgradedAtEveryLevel() {
         assertThat(upgrade(new Old.Tree(1, List.of(new Old.Tree(2, List.of()))), New.Tree.class))
                 .isEqualTo(new New.Tree(List.of(new New.Tree(List.of(), Optional.empty(), 2)), Optional.empty(), 1));
@@ -88,7 +105,7 @@ class UpgradeTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "record{id:int}|Order.id was stored as int and is now long",
+                "record{id:double}|Order.id was stored as double and is now long",
                 "record{id:Long}|Order.id was stored as Long and is now long",
                 "record{payment:sealed{Card:record{digits:long}}}|Order.payment(Card).digits was stored as long",
                 "record{note:^1}|Order.note was stored as record and is now String",

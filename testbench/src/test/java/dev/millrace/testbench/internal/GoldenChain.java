@@ -240,15 +240,17 @@ final class GoldenChain {
         State<Value<Long>> value = State.value("value", Long.class, DAY);
         State<List<Long>> list = State.list("list", Long.class, DAY);
         State<Map<Long, Sale>> map = State.map("map", Long.class, Sale.class, DAY);
+        Broadcast<String, Sale> latest = Broadcast.of("rules", String.class, Sale.class, Sale::shop);
         var keyed = Processing.emitting(String.class)
                 .state(Sale.class, DAY)
                 .with(value, list, map)
+                .with(latest, sales)
                 .inTimeOrder();
         write("keyed", sales.keyBy(Sale::shop).process("keyed", keyed, new Processor<String, Sale, Sale, String>() {
             @Override
             public void onRecord(Sale sale, Context<String, Sale, String> context) {
                 context.emit(context.state() + " " + context.get(value).get() + List.copyOf(context.get(list))
-                        + new TreeMap<>(context.get(map)));
+                        + new TreeMap<>(context.get(map)) + context.get(latest));
                 context.setState(sale);
                 context.get(value).set(sale.ts);
                 context.get(list).add(sale.id);
@@ -263,7 +265,6 @@ final class GoldenChain {
         }));
 
         State<List<Long>> held = State.perTask("held", Long.class);
-        Broadcast<String, Sale> latest = Broadcast.of("rules", String.class, Sale.class, Sale::shop);
         var shared = Processing.emitting(String.class).with(held).with(latest, rules);
         write("shared", sales.all().process("shared", shared, (sale, context) -> {
             context.get(held).add(sale.id);

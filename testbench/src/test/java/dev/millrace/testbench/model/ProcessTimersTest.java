@@ -175,6 +175,16 @@ class ProcessTimersTest {
     }
 
     @Test
+    void aTimerThatNothingTakesHaltsByName() {
+        try (ProcessRig rig = new ProcessRig(keyed(PLAIN, (event, c) -> c.setTimer("forgotten", 10)))) {
+            rig.send(1, "k", 0);
+            rig.send(20, "k", 0);
+
+            assertThat(rig.failure()).contains("has no onTimer", "'forgotten' at 1970-01-01T00:00:00.010Z");
+        }
+    }
+
+    @Test
     void aTimerBeyondAllEventTimeHalts() {
         try (ProcessRig rig = rig((event, c) -> c.setTimer("t", Long.MAX_VALUE))) {
             rig.send(1, "k", 0);

@@ -116,7 +116,7 @@ final class ValueUpgrade {
         });
         for (SchemaChange change : adapted.changes()) {
             String member = prefix + change.path();
-            String field = "the field '%s'%s".formatted(member, owner.isEmpty() ? "" : " of '" + owner + "'");
+            String field = "the field '%s'%s".formatted(member, owner.isEmpty() ? "" : " of " + ownerText());
             if (change instanceof SchemaChange.Added) {
                 to.added(field, "In stored values it starts at its default.");
             } else if (change instanceof SchemaChange.Renamed renamed) {
@@ -127,16 +127,24 @@ final class ValueUpgrade {
                 to.refuse(member, "it no longer has " + field, removed.candidates());
             } else if (change instanceof SchemaChange.Unreadable unreadable) {
                 if (!change.path().isEmpty()) {
-                    to.refuse(member, field + " " + unreadable.detail(), List.of());
+                    to.refuse(
+                            member,
+                            field + " " + unreadable.detail()
+                                    + " (if it is dropped, it restarts at 0, false, empty or null)",
+                            List.of());
                 } else if (!measure.isEmpty()) {
                     to.refuse(measure, "the measure '%s' %s".formatted(measure, unreadable.detail()), List.of());
                 } else {
-                    String value = owner.isEmpty() ? "its value " : "the value of '%s' ".formatted(owner);
+                    String value = owner.isEmpty() ? "its value " : "the value of %s ".formatted(ownerText());
                     to.refuse(owner, value + unreadable.detail(), List.of());
                 }
             }
         }
         return adapted.schema();
+    }
+
+    private String ownerText() {
+        return owner.endsWith("/") ? "its state object" : "'" + owner + "'";
     }
 
     private static List<StoredMeasure> measures(String schema) {
