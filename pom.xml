@@ -55,6 +55,9 @@
     <flink.kafka.version>5.0.0-2.2</flink.kafka.version>
     <kafka.version>4.2.2</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- Failsafe does not heed -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <excludedGroups>long</excludedGroups>
     <!-- Tests are too short to repay the optimising compiler, whose threads would take one of two cores. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
