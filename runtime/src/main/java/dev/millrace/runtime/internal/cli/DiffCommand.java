@@ -8,9 +8,11 @@ import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.runtime.internal.Environment;
 import dev.millrace.runtime.internal.diff.Difference;
+import dev.millrace.runtime.internal.diff.Likeness;
 import dev.millrace.runtime.internal.diff.ReplayDiff;
 import dev.millrace.runtime.internal.diff.Spill;
 import dev.millrace.runtime.internal.diff.TopicDiff;
+import dev.millrace.runtime.internal.print.Plain;
 import dev.millrace.runtime.internal.print.Printer;
 import dev.millrace.runtime.internal.print.TextTable;
 import dev.millrace.runtime.internal.replay.Replay;
@@ -27,7 +29,7 @@ final class DiffCommand implements Command {
     private static final Flag SAMPLES =
             new Flag("--samples", "N", "How many rows of each kind to show for a topic, up to 1000. Default: 5.");
 
-    private record Result(boolean identical, List<Difference> topics) {}
+    private record Result(boolean identical, String verdict, List<Difference> topics) {}
 
     @Override
     public String word() {
@@ -47,12 +49,13 @@ final class DiffCommand implements Command {
     @Override
     public int run(Invocation invocation, Host host) {
         List<Difference> topics = compare(invocation, host);
-        Result result = new Result(topics.stream().allMatch(Difference::isEmpty), topics);
+        Likeness likeness = Likeness.of(topics);
         Printer printer = new Printer(host.out());
         if (invocation.isSet(Flag.JSON)) {
-            printer.json(result);
+            printer.json(new Result(likeness == Likeness.IDENTICAL, Option.spell(likeness.name()), topics));
         } else {
-            print(result, printer);
+            print(topics, printer);
+            printer.line(sentence(likeness));
         }
         return 0;
     }
@@ -83,9 +86,9 @@ final class DiffCommand implements Command {
         }
     }
 
-    private static void print(Result result, Printer printer) {
+    private static void print(List<Difference> topics, Printer printer) {
         TextTable table = new TextTable("topic", "compared", "same", "added", "missing", "changed", "pending");
-        for (Difference each : result.topics()) {
+        for (Difference each : topics) {
             table.row(
                     each.topic(),
                     each.byKey() ? "latest by key" : "every row",
@@ -96,7 +99,7 @@ final class DiffCommand implements Command {
                     each.pending());
         }
         printer.table(table);
-        for (Difference each : result.topics()) {
+        for (Difference each : topics) {
             if (!each.samples().isEmpty()) {
                 printer.line("");
                 printer.line("- %s, + %s".formatted(each.topic(), each.with()));
@@ -108,9 +111,21 @@ final class DiffCommand implements Command {
             }
         }
         printer.line("");
-        result.topics().forEach(each -> each.notes().forEach(printer::line));
-        boolean compared = result.topics().stream().anyMatch(each -> each.same() > 0);
-        printer.line(!result.identical() ? "The topics differ." : compared ? "No difference." : "No rows to compare.");
+        for (Difference each : topics) {
+            each.pendingFor()
+                    .forEach(pending -> printer.line("%s pending in '%s': %s."
+                            .formatted(Plain.number(pending.rows()), each.topic(), pending.explanation())));
+            each.notes().forEach(printer::line);
+        }
+    }
+
+    private static String sentence(Likeness likeness) {
+        return switch (likeness) {
+            case IDENTICAL -> "No difference.";
+            case DIFFERENT -> "The topics differ.";
+            case UNDECIDED -> "Undecided: no row differs so far, but some are pending.";
+            case EMPTY -> "No rows to compare.";
+        };
     }
 
     private static void print(String sign, Difference.@Nullable Row row, Printer printer) {

@@ -5,6 +5,7 @@ import dev.millrace.options.Invocation;
 import dev.millrace.runtime.internal.Observer;
 import dev.millrace.runtime.internal.Outcome;
 import dev.millrace.runtime.internal.SystemThreads;
+import dev.millrace.runtime.internal.diff.TimingSteps;
 import dev.millrace.runtime.internal.print.Printer;
 import dev.millrace.runtime.internal.print.TextTable;
 import dev.millrace.runtime.internal.promote.Effect;
@@ -29,8 +30,11 @@ final class PromoteCommand implements Command {
             Promotion.Phase.CORRECTING, "correcting the topics; 'run' is refused until this command has finished",
             Promotion.Phase.COPYING, "adopting the replay's state");
 
-    /** @param replayDownstreamOf the topics whose readers have been given rows that no longer hold */
-    private record Result(List<Effect> topics, List<String> replayDownstreamOf) {}
+    /**
+     * @param replayDownstreamOf the topics whose readers have been given rows that no longer hold
+     * @param notes on those of them that can differ through timing alone
+     */
+    private record Result(List<Effect> topics, List<String> replayDownstreamOf, List<String> notes) {}
 
     @Override
     public String word() {
@@ -65,9 +69,12 @@ final class PromoteCommand implements Command {
         Outcome outcome = SystemThreads.runToEnd(promotion, promotion::outcome);
         if (outcome.kind() == Outcome.Kind.FINISHED) {
             List<Effect> effects = promotion.effects();
-            Result result = new Result(
-                    effects,
-                    effects.stream().filter(Effect::stale).map(Effect::topic).toList());
+            List<String> stale =
+                    effects.stream().filter(Effect::stale).map(Effect::topic).toList();
+            List<String> notes = stale.stream()
+                    .flatMap(topic -> TimingSteps.note(job.graph().steps(), topic).stream())
+                    .toList();
+            Result result = new Result(effects, stale, notes);
             Printer printer = new Printer(host.out());
             if (json) {
                 printer.json(result);
@@ -95,11 +102,15 @@ final class PromoteCommand implements Command {
             }
         }
         printer.line("");
+        result.notes().forEach(printer::line);
+        String consequence = result.notes().isEmpty()
+                ? "wrong rows, and"
+                : "other rows than the replay's, and unless timing alone is the cause";
         printer.line(
                 result.replayDownstreamOf().isEmpty()
                         ? "No final row has changed, so no chain downstream is affected."
-                        : "Any chain that reads these topics has used wrong rows, and must replay too: %s."
-                                .formatted(String.join(", ", result.replayDownstreamOf())));
+                        : "Any chain that reads these topics has used %s must replay too: %s."
+                                .formatted(consequence, String.join(", ", result.replayDownstreamOf())));
     }
 
     private static void printUnsaid(Effect effect, String as, Printer printer) {

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param byKey whether only the latest row of each key counts
  * @param added rows that only {@code with} has
  * @param missing rows that only {@code topic} has
- * @param pending rows of {@code with} that cannot be judged yet: they are early, or the other side has not come to them
+ * @param pending rows that cannot be judged yet
+ * @param pendingFor why not
  * @param samples some of each kind
  * @param notes what makes the figures less than whole
  */
@@ -22,6 +23,7 @@ public record Difference(
         long missing,
         long changed,
         long pending,
+        List<Pending> pendingFor,
         List<Sample> samples,
         List<String> notes) {
     public enum Kind {
@@ -29,6 +31,9 @@ public record Difference(
         MISSING,
         CHANGED
     }
+
+    /** @param cause {@code early}, {@code unread} or {@code watermark} */
+    public record Pending(String cause, long rows, String explanation) {}
 
     /** @param before the row of {@code topic}; {@code after} is that of {@code with} */
     public record Sample(

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +26,8 @@ public final class Findings {
     private final int sampleLimit;
     private final Map<Kind, Long> counts = new EnumMap<>(Kind.class);
     private final List<Difference.Sample> samples = new ArrayList<>();
+    private final Map<Delay, Long> pending = new EnumMap<>(Delay.class);
     private long same;
-    private long pending;
 
     /** @param format for values that are not text */
     public Findings(@Nullable Format<Object> format, int sampleLimit) {
@@ -38,8 +39,8 @@ public final class Findings {
         same++;
     }
 
-    public void pending() {
-        pending++;
+    void pending(Delay cause) {
+        pending.merge(cause, 1L, Long::sum);
     }
 
     /** Of two rows that differ. Against a row, a tombstone counts as none. */
@@ -52,6 +53,10 @@ public final class Findings {
         }
     }
 
+    boolean hasDifference() {
+        return !counts.isEmpty();
+    }
+
     public Difference conclude(String topic, String with, boolean byKey, List<String> notes) {
         samples.sort(Comparator.comparing(Difference.Sample::kind));
         return new Difference(
@@ -62,7 +67,13 @@ public final class Findings {
                 counts.getOrDefault(Kind.ADDED, 0L),
                 counts.getOrDefault(Kind.MISSING, 0L),
                 counts.getOrDefault(Kind.CHANGED, 0L),
-                pending,
+                pending.values().stream().mapToLong(Long::longValue).sum(),
+                pending.entrySet().stream()
+                        .map(each -> new Difference.Pending(
+                                each.getKey().name().toLowerCase(Locale.ROOT),
+                                each.getValue(),
+                                each.getKey().explanation))
+                        .toList(),
                 List.copyOf(samples),
                 List.copyOf(notes));
     }

@@ -46,6 +46,18 @@ public record Frontier(Map<Partition, Long> offsets, long watermark, boolean sta
         return lowest;
     }
 
+    /** Whether the row's input record is one that the chain has committed. */
+    boolean hasRead(Written row) {
+        Origin origin = row.origin();
+        return origin != null && origin.offset() < offsets.getOrDefault(origin.source(), 0L);
+    }
+
+    /** Whether the chain reads the row's partition, and has yet to commit its input record. */
+    boolean isBefore(Written row) {
+        Origin origin = row.origin();
+        return origin != null && offsets.containsKey(origin.source()) && !hasRead(row);
+    }
+
     public boolean hasPassed(Written row) {
         Origin origin = row.origin();
         Long next = origin == null ? null : offsets.get(origin.source());

@@ -61,11 +61,12 @@ public final class ReplayDiff {
         Sides sides = new Sides(replay, plan, cluster, live, replayed);
         return Sides.specs(plan).stream()
                 .filter(topic -> only.isEmpty() || only.contains(topic.name()))
-                .map(topic -> compare(topic, sides.pair(topic, spill), new Findings(plan.format(topic), samples)))
+                .map(topic -> compare(topic, sides.pair(topic, spill), plan))
                 .toList();
     }
 
-    private Difference compare(TopicSpec topic, TopicPair pair, Findings findings) {
+    private Difference compare(TopicSpec topic, TopicPair pair, Plan plan) {
+        Findings findings = new Findings(plan.format(topic), samples);
         LongAdder unreached = new LongAdder();
         if (topic.upsert()) {
             pair.eachKey((live, earlier, replayed) -> {
@@ -95,6 +96,9 @@ public final class ReplayDiff {
             notes.add("The topic '%s' is compacted, so rows that were replaced may count as added or missing."
                     .formatted(topic.name()));
         }
+        if (findings.hasDifference()) {
+            TimingSteps.note(plan.steps(), topic.name()).ifPresent(notes::add);
+        }
         return findings.conclude(topic.name(), shadow, topic.upsert(), notes);
     }
 
@@ -115,14 +119,22 @@ public final class ReplayDiff {
         if (replayed == null) {
             if (pair.covers(requireNonNull(live)) && pair.isSettled(live)) {
                 findings.differ(live, null);
+            } else if (pair.covers(live) && pair.replayed().hasRead(live)) {
+                findings.pending(Delay.WATERMARK);
             }
         } else if (live != null && Written.BY_CONTENT.compare(live, replayed) == 0) {
             findings.same();
         } else if (pair.isSettled(replayed) && (live == null || pair.isSettled(live))) {
             findings.differ(live, replayed);
+        } else if (live != null && pair.contradict(live, replayed)) {
+            findings.differ(live, replayed);
         } else {
-            findings.pending();
+            findings.pending(delay(pair, replayed));
         }
+    }
+
+    private static Delay delay(TopicPair pair, Written replayed) {
+        return pair.live().isBefore(replayed) ? Delay.UNREAD : Delay.WATERMARK;
     }
 
     /** Early rows and tombstones depend on timing, so a key is judged by a final row, of either side. */
@@ -132,14 +144,14 @@ public final class ReplayDiff {
             if (live != null && live.isFinal() && Written.sameValue(live, replayed)) {
                 findings.same();
             } else if (!pair.isSettled(replayed)) {
-                findings.pending();
+                findings.pending(delay(pair, replayed));
             } else {
                 findings.differ(live, replayed);
             }
         } else if (live != null && live.isFinal() && pair.coversKey(live) && pair.isSettled(live)) {
             findings.differ(live, replayed);
         } else if (replayed != null && !replayed.isTombstone()) {
-            findings.pending();
+            findings.pending(Delay.EARLY);
         }
     }
 }

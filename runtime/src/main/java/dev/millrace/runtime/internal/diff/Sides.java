@@ -83,6 +83,7 @@ public final class Sides {
                 : new TopicPair.Side(
                         Scan.of(cluster, topic.upsert() ? Map.of() : outset.offsets(), live.ends(original)),
                         Frontier.of(live, original, liveHasOtherSteps ? ancestry.asStateful() : ancestry, replayed));
-        return new TopicPair(ours, theirs, outset, ancestry, replay.environment(), new Matching(spill));
+        boolean nested = live.includes(replayed, ancestry.inputs()) || replayed.includes(live, ancestry.inputs());
+        return new TopicPair(ours, theirs, outset, ancestry, nested, replay.environment(), new Matching(spill));
     }
 }

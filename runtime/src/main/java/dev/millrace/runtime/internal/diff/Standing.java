@@ -12,6 +12,7 @@ import dev.millrace.state.checkpoint.Manifest;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -45,6 +46,20 @@ public record Standing(CommitRecord commit, Manifest manifest, InputState inputs
         Map<Partition, Long> known = new TreeMap<>(inputs.offsets());
         Parts.outputs(manifest).forEach(output -> known.putAll(output.ends()));
         return known;
+    }
+
+    /**
+     * Whether the same code would by now have written here every row that the other chain has. One that closed its
+     * windows has also written rows that further input would have changed.
+     */
+    boolean includes(Standing other, Set<String> topics) {
+        Map<Partition, Long> own = inputs.offsets();
+        return other.inputs.offsets().entrySet().stream()
+                .filter(theirs -> topics.contains(theirs.getKey().topic()))
+                .allMatch(theirs -> {
+                    long lead = own.getOrDefault(theirs.getKey(), 0L) - theirs.getValue();
+                    return lead == 0 || (lead > 0 && !other.inputs.closing());
+                });
     }
 
     static Optional<CommitRecord.Output> find(List<CommitRecord.Output> outputs, Cluster.TopicInfo topic) {

@@ -67,6 +67,10 @@ public final class TopicDiff {
             }
         });
         notes.sort(null);
+        if (findings.hasDifference()) {
+            declared.flatMap(spec -> TimingSteps.note(graph.steps(), spec.name()))
+                    .ifPresent(notes::add);
+        }
         return findings.conclude(topic, with, byKey, notes);
     }
 

@@ -12,15 +12,25 @@ public final class TopicPair {
     private final Outset outset;
     private final boolean stateful;
     private final boolean waiting;
+    private final boolean nested;
     private final Environment environment;
     private final Matching matching;
 
-    TopicPair(Side live, Side replayed, Outset outset, Ancestry ancestry, Environment environment, Matching matching) {
+    /** @param nested whether one side has read all the input that the other has */
+    TopicPair(
+            Side live,
+            Side replayed,
+            Outset outset,
+            Ancestry ancestry,
+            boolean nested,
+            Environment environment,
+            Matching matching) {
         this.live = live;
         this.replayed = replayed;
         this.outset = outset;
         stateful = ancestry.stateful();
         waiting = ancestry.waiting();
+        this.nested = nested;
         this.environment = environment;
         this.matching = matching;
     }
@@ -44,6 +54,15 @@ public final class TopicPair {
     /** Whether both sides have come to the row. Until then, its absence from one means nothing. */
     boolean isSettled(Written row) {
         return live().hasPassed(row) && replayed().hasPassed(row);
+    }
+
+    /**
+     * Whether two rows that have no equals show a change, although a watermark has not passed them. One record can give
+     * several rows, as in a join, so each side may merely have found another partner first. That cannot be if one side
+     * has read all that the other has.
+     */
+    boolean contradict(Written one, Written other) {
+        return nested && one.origin() != null && Written.BY_ORIGIN.compare(one, other) == 0 && covers(one);
     }
 
     /**
@@ -92,7 +111,9 @@ public final class TopicPair {
         matching.all(
                 sink -> live.scan.rows(environment, row -> {
                     boolean mayHaveEqual = stateful && row.time() >= times.getMin() && row.time() <= times.getMax();
-                    if (mayHaveEqual || (covers(row) && replayed().hasPassed(row))) {
+                    if (mayHaveEqual
+                            || (covers(row)
+                                    && (replayed().hasPassed(row) || replayed().hasRead(row)))) {
                         sink.accept(row);
                     }
                 }),
@@ -101,7 +122,7 @@ public final class TopicPair {
                     sink.accept(row);
                 }),
                 stateful ? Matching.STATEFUL : Matching.STATELESS,
-                this::isSettled,
+                row -> isSettled(row) || (nested && row.origin() != null),
                 pairs);
     }
 }
