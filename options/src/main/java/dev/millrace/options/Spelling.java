@@ -7,14 +7,14 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Finds the known words that a mistyped one may stand for. It never repeats the mistyped one. */
-final class Spelling {
+public final class Spelling {
     private static final int MOST_SUGGESTIONS = 3;
     private static final int LONGEST_WORD = 40;
 
     private Spelling() {}
 
     /** A question with a space before it, or nothing if no known word is close. */
-    static String suggest(String typed, Collection<String> known) {
+    public static String suggest(String typed, Collection<String> known) {
         List<String> close = closeTo(typed, known);
         return close.isEmpty() || close.size() > MOST_SUGGESTIONS
                 ? ""

@@ -2,6 +2,7 @@ package dev.millrace.runtime.internal;
 
 import dev.millrace.protocol.log.Partition;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 
@@ -9,6 +10,9 @@ import java.util.OptionalLong;
 public interface Observer {
     /** An attempt has recovered and begins to process. Checkpoint 0 is the start of a new name. */
     default void resumed(long checkpoint) {}
+
+    /** The name has made its first commit, and something else has written to these outputs before. */
+    default void foundRows(List<String> topics) {}
 
     /**
      * Told just before {@link #committed}.

@@ -3,6 +3,7 @@ package dev.millrace.runtime.internal;
 import dev.millrace.protocol.log.Partition;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 
@@ -20,6 +21,11 @@ final class Tally implements Observer {
     public void resumed(long checkpoint) {
         earlier = total;
         next.resumed(checkpoint);
+    }
+
+    @Override
+    public void foundRows(List<String> topics) {
+        next.foundRows(topics);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.millrace.runtime.internal.Observer;
 import dev.millrace.runtime.internal.Outcome;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -62,6 +63,13 @@ final class Report implements Observer {
     @Override
     public void resumed(long checkpoint) {
         say(checkpoint == 0 ? "running from the start" : "resumed from checkpoint " + checkpoint);
+    }
+
+    @Override
+    public void foundRows(List<String> topics) {
+        say(("warning: this name is new, but its output topics already hold rows, which it may write again: %s."
+                        + " If you meant to resume a chain, stop this one and check --name.")
+                .formatted(String.join(", ", topics)));
     }
 
     @Override

@@ -115,10 +115,16 @@ final class SavepointCommand implements Command {
         } else if (list) {
             List<KeptCheckpoint> all =
                     savepoints.list(problem -> host.err().println("millrace: " + Report.oneLine(problem)));
+            if (all.isEmpty()) {
+                Names.requireKnown(name, environment.store());
+            }
             print(all, json, "'%s' has no savepoints.".formatted(name), out);
         } else if (retained) {
             List<KeptCheckpoint> all =
                     connected(job, environment, cluster -> new KeptCheckpoints(name, environment, cluster).retained());
+            if (all.isEmpty()) {
+                Names.requireKnown(name, environment.store());
+            }
             print(all, json, "'%s' retains no checkpoints.".formatted(name), out);
         } else {
             String chosen = label.orElseGet(() -> DEFAULT_LABEL.format(

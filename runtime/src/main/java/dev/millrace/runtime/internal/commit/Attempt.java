@@ -209,6 +209,9 @@ public final class Attempt {
         all.addAll(restored.agents());
         coordinator = new Coordinator(from, Layout.of(plan), sources, dataflow, settings, clock);
         monitor.launched(number, from.inputs(), dataflow.meters(), sources, cluster);
+        if (!from.usedOutputs().isEmpty()) {
+            observer.foundRows(from.usedOutputs());
+        }
         observer.resumed(number);
         agents = environment.threads().start(all, cause -> {
             failure.compareAndSet(null, cause);

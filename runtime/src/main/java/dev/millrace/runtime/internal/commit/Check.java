@@ -1,5 +1,7 @@
 package dev.millrace.runtime.internal.commit;
 
+import dev.millrace.api.EncodeContext;
+import dev.millrace.api.Format;
 import dev.millrace.api.internal.Graph;
 import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.Refusal;
@@ -18,6 +20,7 @@ import dev.millrace.state.store.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the verdict that a run would reach before it fences. It makes no producer and writes nothing, so the chain may be
@@ -53,6 +56,27 @@ public final class Check {
             }
         }
         return new Verdict(name, checkpoint, List.copyOf(findings));
+    }
+
+    /** The outputs whose formats a run would prepare. A check does not, since that can register a schema. */
+    public static List<String> unaskedTopics(Graph graph) {
+        return Plan.unlinked(graph).writes().stream()
+                .filter(write -> prepares(write.topic().format()) || prepares(write.keyFormat()))
+                .map(write -> write.topic().name())
+                .distinct()
+                .toList();
+    }
+
+    private static boolean prepares(@Nullable Format<?> format) {
+        try {
+            return format != null
+                    && format.getClass()
+                                    .getMethod("prepare", EncodeContext.class)
+                                    .getDeclaringClass()
+                            != Format.class;
+        } catch (NoSuchMethodException e) {
+            throw new LinkageError("Format has lost its method 'prepare'", e);
+        }
     }
 
     private static Optional<Manifest> stored(String name, Environment environment, Cluster cluster) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.EventTime;
+import dev.millrace.protocol.bytes.ByteReader;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.Partition;
 import dev.millrace.state.checkpoint.Manifest;
@@ -39,6 +40,17 @@ public final class EarlierRows {
                 .toList();
         ends.addAll(now(untouched, cluster));
         return Parts.encode(ends);
+    }
+
+    /** Those of the commit's topics in which the part found rows. */
+    static List<String> holders(List<byte[]> part, CommitRecord commit) {
+        return part.stream()
+                .map(entry -> CommitRecord.Output.readFrom(new ByteReader(entry)))
+                .filter(found -> found.endOffsets().stream().anyMatch(end -> end > 0))
+                .map(CommitRecord.Output::topic)
+                .filter(topic -> commit.output(topic).isPresent())
+                .distinct()
+                .toList();
     }
 
     /** The same topics with their present ends. */

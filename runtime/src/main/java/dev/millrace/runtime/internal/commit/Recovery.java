@@ -68,7 +68,8 @@ public final class Recovery {
             marks.markCommitted(commit.chain());
         }
         List<byte[]> earlierRows = EarlierRows.carry(manifest, transactions.outputs(Map.of()), cluster);
-        return new Resumption(commit, manifest, resumed, earlierRows, transactions, checkpoints);
+        List<String> used = last.isEmpty() ? EarlierRows.holders(earlierRows, commit) : List.of();
+        return new Resumption(commit, manifest, resumed, earlierRows, used, transactions, checkpoints);
     }
 
     private Optional<CommitRecord> commitSeed(InputTopics inputs, Transactions transactions) {

@@ -12,11 +12,13 @@ import java.util.List;
  *
  * @param inputs the checkpoint's, brought up to date with the topics as they are now
  * @param earlierRows the part that {@link EarlierRows} describes
+ * @param usedOutputs those that held rows already, if this attempt made the name's first commit
  */
 record Resumption(
         CommitRecord commit,
         Manifest manifest,
         InputState inputs,
         List<byte[]> earlierRows,
+        List<String> usedOutputs,
         Transactions transactions,
         CheckpointWriter checkpoints) {}
