@@ -13,6 +13,8 @@ final class DiscardCommand implements Command {
             "--abandon-promotion",
             "",
             "Give up a promotion that cannot be finished. The live topics keep the corrections made so far.");
+    private static final Flag STORE_LOST = new Flag(
+            "--store-lost", "", "The replay's checkpoints are lost: delete the topics that its last commit names.");
 
     @Override
     public String word() {
@@ -26,19 +28,20 @@ final class DiscardCommand implements Command {
 
     @Override
     public List<Flag> flags() {
-        return List.of(ReplayEnds.AS, ABANDON);
+        return List.of(ReplayEnds.AS, ABANDON, STORE_LOST);
     }
 
     @Override
     public int run(Invocation invocation, Host host) {
         Job job = Job.of(invocation);
         boolean abandon = invocation.isSet(ABANDON);
+        boolean storeLost = invocation.isSet(STORE_LOST);
         Replay replay = ReplayEnds.replay(invocation, job, host);
         ReplayEnds.endOnSignal(host);
         Discard.Removed removed;
         try (Cluster cluster = replay.environment().kafka().cluster()) {
             cluster.awaitReachable(job.settings().connectTimeout());
-            removed = new Discard(replay, job.settings(), cluster).run(abandon);
+            removed = new Discard(replay, job.settings(), cluster).run(job.graph(), abandon, storeLost);
         }
         Printer printer = new Printer(host.out());
         removed.topics().forEach(topic -> printer.line("Deleted topic %s.".formatted(topic)));

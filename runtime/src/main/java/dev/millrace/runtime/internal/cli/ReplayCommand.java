@@ -3,6 +3,7 @@ package dev.millrace.runtime.internal.cli;
 import dev.millrace.options.Flag;
 import dev.millrace.options.Invocation;
 import dev.millrace.options.Option;
+import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Until;
 import dev.millrace.runtime.internal.Outcome;
 import dev.millrace.runtime.internal.Supervisor;
@@ -34,6 +35,13 @@ final class ReplayCommand implements Command {
     public int run(Invocation invocation, Host host) {
         ReplayFlags.requireLiveName(invocation);
         Job job = Job.of(invocation);
+        if (invocation.isSet(ReplayFlags.LIST)) {
+            ReplayList.print(invocation, job, host);
+            return 0;
+        }
+        if (invocation.isSet(Flag.JSON)) {
+            throw new Refusal("--json needs --list.");
+        }
         String as = invocation.get(ReplayFlags.AS).text();
         Request request = ReplayFlags.request(invocation, job);
         Replay replay = new Replay(host.environment(job), job.settings().name(), as);

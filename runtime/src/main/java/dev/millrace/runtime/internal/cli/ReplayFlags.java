@@ -29,6 +29,7 @@ import java.util.stream.Stream;
 final class ReplayFlags {
     static final Flag AS = new Flag("--as", "REPLAY", "Names the replay, which writes TOPIC.REPLAY. Required.");
     static final Flag DRY_RUN = new Flag("--dry-run", "", "Print what would be read, written and withheld, and stop.");
+    static final Flag LIST = new Flag("--list", "", "List the chain's replays, and run none. This needs no broker.");
 
     private static final Flag FROM_OFFSETS = new Flag(
             "--from-offsets",
@@ -59,7 +60,9 @@ final class ReplayFlags {
             UNTIL_TIMESTAMP,
             UNTIL_EVENT_TIME,
             RATE,
-            DRY_RUN);
+            DRY_RUN,
+            LIST,
+            Flag.JSON);
 
     private ReplayFlags() {}
 

@@ -1,5 +1,6 @@
 package dev.millrace.runtime.internal.promote;
 
+import dev.millrace.api.internal.Graph;
 import dev.millrace.operators.plan.Shadows;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.Refusal;
@@ -66,13 +67,52 @@ public final class Discard {
         topics.add(OutputTopics.deadLetterTopic(replay.name()));
         topics.retainAll(cluster.describe(topics).keySet());
         topics.forEach(cluster::delete);
+        deleteGroup();
+        destroy(environment.store());
+        return new Removed(topics, abandoned);
+    }
+
+    /**
+     * As {@link #run(boolean)}, and also for a replay whose store is lost.
+     *
+     * @param storeLost the operator's word that the name was a replay's, which only its store could prove
+     */
+    public Removed run(Graph graph, boolean abandon, boolean storeLost) {
+        Optional<List<String>> remains =
+                replay.description().isPresent() ? Optional.empty() : Remains.topics(replay, graph, cluster);
+        if (remains.isEmpty()) {
+            return run(abandon);
+        }
+        boolean promoting = decidedLiveCommit().filter(this::isPromoting).isPresent();
+        if (!storeLost && !promoting) {
+            throw new Refusal(("Chain '%s' has no replay '%s' in %s, but '%s' has committed as one would. If that is a"
+                            + " chain, or its checkpoints are elsewhere, check --as and --checkpoint-dir. If it is a replay"
+                            + " whose checkpoints are lost, add --store-lost to delete: %s.")
+                    .formatted(
+                            replay.liveName(),
+                            replay.as(),
+                            environment.store().location(),
+                            replay.name(),
+                            String.join(", ", remains.get())));
+        }
+        boolean abandoned = promoting && run(abandon).abandoned();
+        if (!storeLost) {
+            return new Removed(List.of(), abandoned);
+        }
+        stop();
+        deleteGroup();
+        destroy(environment.store());
+        // Here the commit log goes last, since nothing else lists the topics.
+        remains.get().forEach(cluster::delete);
+        return new Removed(remains.get(), abandoned);
+    }
+
+    private void deleteGroup() {
         try {
             cluster.deleteGroup(replay.name());
         } catch (Refusal | Retryable e) {
             LOG.warn("The consumer group '{}' is left to expire. {}", replay.name(), e.getMessage());
         }
-        destroy(environment.store());
-        return new Removed(topics, abandoned);
     }
 
     /** A promotion's first corrections may be committed and not yet visible. Any later commit shows that they are not. */

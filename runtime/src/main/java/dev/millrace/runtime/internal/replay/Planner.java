@@ -273,6 +273,12 @@ final class Planner {
         if (known.isPresent()) {
             return;
         }
+        if (lastCommit(replay.name()).isPresent()) {
+            throw new Refusal(
+                    ("'%s' has commits, but no checkpoints in %s. Check --checkpoint-dir, or change --as. If it"
+                                    + " is a replay whose checkpoints are lost, 'discard --as %s' says how to remove it.")
+                            .formatted(replay.name(), own.store().location(), replay.as()));
+        }
         List<String> topics = new ArrayList<>(shadows(scope.topics()));
         topics.add(CommitLog.topic(replay.name()));
         topics.add(OutputTopics.deadLetterTopic(replay.name()));

@@ -5,7 +5,6 @@ import dev.millrace.operators.plan.Shadows;
 import dev.millrace.protocol.CommitRecord;
 import dev.millrace.protocol.From;
 import dev.millrace.protocol.Refusal;
-import dev.millrace.protocol.Retryable;
 import dev.millrace.protocol.Until;
 import dev.millrace.protocol.log.Cluster;
 import dev.millrace.protocol.log.Partition;
@@ -90,7 +89,7 @@ public final class Replay {
     /** @throws Refusal if there is no such replay, with the names of those that there are */
     public Description requireDescription() {
         return description().orElseThrow(() -> {
-            List<String> others = siblings();
+            List<String> others = Replays.names(liveName, live.store());
             return new Refusal("Chain '%s' has no replay '%s' in %s. %s"
                     .formatted(
                             liveName,
@@ -100,21 +99,6 @@ public final class Replay {
                                     ? "Check --name, --as and --checkpoint-dir."
                                     : "Its replays are: %s.".formatted(String.join(", ", others))));
         });
-    }
-
-    /** Only a hint, so a store that cannot be listed has none. */
-    private List<String> siblings() {
-        Store parent = live.store().parent();
-        try {
-            return parent.children().stream()
-                    .filter(child -> child.startsWith(liveName + "."))
-                    .flatMap(child -> Description.read(parent.child(child)).stream())
-                    .filter(other -> other.name().equals(liveName))
-                    .map(Description::as)
-                    .toList();
-        } catch (IOException | Refusal | Retryable unreadable) {
-            return List.of();
-        }
     }
 
     /**
