@@ -135,6 +135,19 @@ class StatusTest {
     }
 
     @Test
+    void heartbeatsThatHaveNeverComeAreNamed() {
+        Chain chain = chain(SALES.heartbeatsFrom(Site.sales("beats")));
+        try (Site site = new Site(1, chain, Map.of("sales", 1, "beats", 1))) {
+            site.send("sales", 0, 1, 1_000, "a", 1);
+            site.start(2, Until.STOPPED);
+            site.pass(MINUTE);
+
+            assertThat(hold(site)).extracting(Hold::topic, Hold::cause).containsExactly("beats", "no-heartbeats");
+            assertThat(text(site)).contains("has had no record").doesNotContain("advanceWhenQuiet");
+        }
+    }
+
+    @Test
     void eachStepHasItsOwnHolderAmongTheTopicsThatReachIt() {
         Source<Sale> refunds = Site.sales("refunds");
         Chain chain = Chain.of("c", Layer.of("dws", in -> {

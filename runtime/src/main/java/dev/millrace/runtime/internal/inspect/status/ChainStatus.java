@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lag of all inputs
  * @param holds none once the chain has finished, or if nothing in it waits for event time
+ * @param replays the names of those in the checkpoint directory
  * @param problems each a sentence
  */
 public record ChainStatus(
@@ -18,6 +19,7 @@ public record ChainStatus(
         List<StepTime> steps,
         List<Output> outputs,
         List<Hold> holds,
+        List<String> replays,
         List<String> problems) {
 
     /**
@@ -39,6 +41,7 @@ public record ChainStatus(
      * @param lag in offsets, of which transaction markers and aborted records take some
      * @param uncommitted offsets behind a writer's open transaction
      * @param stopOffset where a bounded run ends
+     * @param watermark null if the checkpoint cannot be read
      * @param lastRead when the offset last changed, or else when the chain first watched the partition
      */
     public record Input(
@@ -49,7 +52,7 @@ public record ChainStatus(
             long lag,
             long uncommitted,
             @Nullable Long stopOffset,
-            String watermark,
+            @Nullable String watermark,
             @Nullable String lastRead) {}
 
     /**
@@ -66,7 +69,7 @@ public record ChainStatus(
      * @param waiting labels of steps, and names of topics whose watermark other chains follow
      * @param since when the partition was last read, or for a silent topic any of its partitions
      * @param cause {@code backlog}, {@code open-transaction}, {@code upstream}, {@code empty-partition},
-     *     {@code silent-partition}, {@code silent-topic}, {@code clock} or {@code slowest}
+     *     {@code silent-partition}, {@code silent-topic}, {@code no-heartbeats}, {@code clock} or {@code slowest}
      */
     public record Hold(
             List<String> waiting,

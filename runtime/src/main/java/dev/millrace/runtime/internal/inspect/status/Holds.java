@@ -32,6 +32,8 @@ final class Holds {
     private static final String SILENT_TOPIC =
             " Windows and timers wait until more comes, unless the source has advanceWhenQuiet or heartbeats, or the"
                     + " chain is run with --until end.";
+    private static final String HEARTBEATS =
+            " Windows and timers wait until more comes, here or as heartbeats. Look at the writer of topic %s.";
     private static final String IDLE =
             " A running chain stops waiting for it once it has been quiet for --idle-timeout.";
 
@@ -107,6 +109,8 @@ final class Holds {
         OptionalLong topicRead = all.stream()
                 .flatMapToLong(each -> each.lastReadMillis().stream())
                 .max();
+        String beatTopic = heartbeatsOf(topic);
+        List<Standing> beats = beatTopic == null || beatTopic.equals(topic) ? null : topics.get(beatTopic);
         String cause;
         String reason;
         if (holder.byClock()) {
@@ -123,6 +127,13 @@ final class Holds {
         } else if (linked.contains(topic)) {
             cause = "upstream";
             reason = "%s has committed no later watermark. Look at that chain's status.".formatted(writerOf(topic));
+        } else if (beats != null && beats.stream().allMatch(Holds::isEmpty) && (isStill(read) || isEmpty(one))) {
+            Holder silent = new Holder(beats.get(0), holder.watermark(), false);
+            String text =
+                    ("Topic %s, which carries the heartbeats of topic %s, has had no record. So that topic's quiet"
+                                    + " partition %d holds event time at %s. Check the topic's name, and that its writer sends heartbeats.")
+                            .formatted(beatTopic, topic, one.partition().index(), words(holder.watermark()));
+            return hold(silent, waiting, beats.get(0).lastReadMillis(), "no-heartbeats", text);
         } else if (isEmpty(one) && !all.stream().allMatch(Holds::isEmpty)) {
             cause = "empty-partition";
             reason = "it has been empty" + since(read) + "." + IDLE;
@@ -130,7 +141,7 @@ final class Holds {
             cause = "silent-topic";
             read = topicRead;
             reason = "the whole topic has been " + (isEmpty(one) ? "empty" : "silent") + since(read) + "."
-                    + SILENT_TOPIC;
+                    + (beatTopic == null ? SILENT_TOPIC : HEARTBEATS.formatted(beatTopic));
         } else if (isStill(read)) {
             cause = "silent-partition";
             reason = "it has been silent" + since(read) + "." + IDLE;
@@ -142,12 +153,23 @@ final class Holds {
             reason = "it has the lowest watermark, and has just been read to its end.";
         }
         String text = "Partition %d of topic %s holds event time at %s: %s"
-                .formatted(
-                        one.partition().index(),
-                        topic,
-                        holder.watermark() == EventTime.BEGINNING ? "its beginning" : Plain.time(holder.watermark()),
-                        reason);
+                .formatted(one.partition().index(), topic, words(holder.watermark()), reason);
         return hold(holder, waiting, read, cause, text);
+    }
+
+    /** The topic of this one's heartbeats, or itself if it carries another's. */
+    private @Nullable String heartbeatsOf(String topic) {
+        for (SourceSpec source : graph.sources()) {
+            String beats = source.timing().heartbeatTopic();
+            if (beats != null && (source.topic().equals(topic) || beats.equals(topic))) {
+                return beats;
+            }
+        }
+        return null;
+    }
+
+    private static String words(long watermark) {
+        return watermark == EventTime.BEGINNING ? "its beginning" : Plain.time(watermark);
     }
 
     private static Hold hold(Holder holder, List<String> waiting, OptionalLong since, String cause, String text) {

@@ -14,6 +14,7 @@ import dev.millrace.runtime.internal.commit.Parts;
 import dev.millrace.runtime.internal.inspect.status.ChainStatus.Input;
 import dev.millrace.runtime.internal.kept.LastCheckpoint;
 import dev.millrace.runtime.internal.print.Plain;
+import dev.millrace.runtime.internal.replay.Replays;
 import dev.millrace.runtime.internal.task.TaskSnapshot;
 import dev.millrace.sink.CommitLog;
 import dev.millrace.source.InputState;
@@ -28,7 +29,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,25 +44,38 @@ public final class StatusReader {
     private record Committed(CommitRecord commit, Manifest manifest) {}
 
     private final Cluster cluster;
+    private final List<String> replays;
     private final List<Standing> standings = new ArrayList<>();
     private final List<Input> inputs = new ArrayList<>();
     private final List<String> problems = new ArrayList<>();
 
-    private StatusReader(Cluster cluster) {
+    private StatusReader(Cluster cluster, List<String> replays) {
+        this.replays = replays;
         this.cluster = cluster;
     }
 
     /**
      * @param graph says only which inputs time which steps, so for a replay or some layers it may be the whole live chain
      * @param environment with the store of {@code name}
-     * @throws Refusal if the name has no commit, or its checkpoint cannot be read
+     * @throws Refusal if the name has no commit
      */
     public static ChainStatus read(Graph graph, String name, Environment environment, Cluster cluster) {
-        Committed last = new LastCheckpoint(name, environment, cluster)
-                .read(commit -> new Committed(commit, new CheckpointReader(environment.store(), commit).manifest()))
-                .orElseThrow(() -> neverCommitted(name));
-        return new StatusReader(cluster)
-                .describe(graph, name, last, environment.clock().epochMillis());
+        StatusReader reader = new StatusReader(cluster, Replays.names(name, environment.store()));
+        Optional<Committed> last;
+        try {
+            last = new LastCheckpoint(name, environment, cluster)
+                    .read(commit ->
+                            new Committed(commit, new CheckpointReader(environment.store(), commit).manifest()));
+        } catch (Refusal loss) {
+            CommitRecord commit = environment.peekCommit(name, cluster).orElseThrow(() -> loss);
+            return reader.describeLost(
+                    graph, name, commit, loss, environment.clock().epochMillis());
+        }
+        return reader.describe(
+                graph,
+                name,
+                last.orElseThrow(() -> neverCommitted(name)),
+                environment.clock().epochMillis());
     }
 
     public static Refusal neverCommitted(String name) {
@@ -76,17 +92,9 @@ public final class StatusReader {
         Map<String, Long> watermarks = new HashMap<>(steps);
         commit.outputs().forEach(output -> watermarks.put(output.topic(), output.watermark()));
         Set<String> linked = stored.links().stream().map(LinkState::topic).collect(Collectors.toSet());
-        long ageMillis = Math.max(0, nowMillis - commit.timeMillis());
         return new ChainStatus(
                 name,
-                new ChainStatus.Commit(
-                        commit.number(),
-                        commit.checkpoint(),
-                        Plain.time(commit.timeMillis()),
-                        ageMillis,
-                        commit.finished(),
-                        !commit.finished() && ageMillis > OVERDUE.toMillis(),
-                        commit.promoting().orElse(null)),
+                summary(commit, nowMillis),
                 inputs.stream().mapToLong(Input::lag).sum(),
                 inputs,
                 steps.entrySet().stream()
@@ -97,14 +105,85 @@ public final class StatusReader {
                                         .mapToLong(TaskSnapshot::waitingRecords)
                                         .sum()))
                         .toList(),
-                commit.outputs().stream()
-                        .map(output -> new ChainStatus.Output(
-                                output.topic(), Plain.time(output.watermark()), output.endOffsets()))
-                        .toList(),
+                outputs(commit),
                 commit.finished()
                         ? List.of()
                         : new Holds(graph, standings, linked, commit.timeMillis(), nowMillis).find(watermarks),
+                replays,
                 problems);
+    }
+
+    /** What Kafka alone knows. */
+    private ChainStatus describeLost(Graph graph, String name, CommitRecord commit, Refusal loss, long nowMillis) {
+        problems.add("The last checkpoint cannot be read, so the chain cannot resume. " + loss.getMessage());
+        Map<Partition, Long> read = groupOffsets(name);
+        Set<String> topics = new TreeSet<>();
+        read.keySet().forEach(partition -> topics.add(partition.topic()));
+        graph.sources().forEach(source -> topics.add(source.topic()));
+        List<Partition> partitions = cluster.describe(topics).values().stream()
+                .flatMap(topic -> topic.partitions().stream())
+                .sorted()
+                .toList();
+        Map<Partition, Long> earliest = offsets(partitions, Bound.EARLIEST);
+        Map<Partition, Long> ends = offsets(partitions, Bound.LAST_STABLE);
+        Map<Partition, Long> highs = offsets(partitions, Bound.HIGH_WATERMARK);
+        for (Partition partition : partitions) {
+            long next = Math.max(read.getOrDefault(partition, 0L), requireNonNull(earliest.get(partition)));
+            long end = requireNonNull(ends.get(partition));
+            long open = requireNonNull(highs.get(partition)) - end;
+            inputs.add(new Input(
+                    partition.topic(),
+                    partition.index(),
+                    read.get(partition),
+                    end,
+                    Math.max(0, end - next),
+                    open,
+                    null,
+                    null,
+                    null));
+        }
+        long lag = inputs.stream().mapToLong(Input::lag).sum();
+        return new ChainStatus(
+                name,
+                summary(commit, nowMillis),
+                lag,
+                inputs,
+                List.of(),
+                outputs(commit),
+                List.of(),
+                replays,
+                problems);
+    }
+
+    private Map<Partition, Long> groupOffsets(String group) {
+        try {
+            Map<Partition, Long> offsets = cluster.groupOffsets(group);
+            problems.add("Offsets and lag are those of the consumer group, which may be behind the last commit.");
+            return offsets;
+        } catch (Refusal denied) {
+            problems.add(
+                    "The consumer group cannot be read either, so the lag is all of the input. " + denied.getMessage());
+            return Map.of();
+        }
+    }
+
+    private static ChainStatus.Commit summary(CommitRecord commit, long nowMillis) {
+        long ageMillis = Math.max(0, nowMillis - commit.timeMillis());
+        return new ChainStatus.Commit(
+                commit.number(),
+                commit.checkpoint(),
+                Plain.time(commit.timeMillis()),
+                ageMillis,
+                commit.finished(),
+                !commit.finished() && ageMillis > OVERDUE.toMillis(),
+                commit.promoting().orElse(null));
+    }
+
+    private static List<ChainStatus.Output> outputs(CommitRecord commit) {
+        return commit.outputs().stream()
+                .map(output ->
+                        new ChainStatus.Output(output.topic(), Plain.time(output.watermark()), output.endOffsets()))
+                .toList();
     }
 
     private static Map<String, Long> stepWatermarks(Manifest manifest) {

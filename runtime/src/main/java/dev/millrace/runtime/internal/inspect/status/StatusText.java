@@ -28,6 +28,9 @@ public final class StatusText {
             out.line("A running chain commits at least once a minute, so this one is stopped, stuck or failing.");
         }
         status.problems().forEach(out::line);
+        if (!status.replays().isEmpty()) {
+            out.line("Its replays are: %s.".formatted(String.join(", ", status.replays())));
+        }
         for (ChainStatus.Hold hold : status.holds()) {
             out.line("");
             out.line(hold.explanation());
