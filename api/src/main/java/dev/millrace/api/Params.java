@@ -76,6 +76,13 @@ public final class Params {
     }
 
     private BadParameter missing(String name) {
+        for (String other : given.keySet()) {
+            if (!NAME.matcher(other).matches()) {
+                return new BadParameter(("There is no parameter '%s': a name is lower-case letters, digits and '-'."
+                                + " The parameter '%s' is required. Add --param %s=VALUE.")
+                        .formatted(other, name, name));
+            }
+        }
         // Listing the others shows up a misspelling of this one.
         String others = given.isEmpty() || given.containsKey(name)
                 ? ""

@@ -68,6 +68,8 @@ class PipelineTest {
     void aMissingBadOrMisspeltParameterIsRefusedByName() {
         assertThatThrownBy(() -> pipeline.chain(Map.of("inn", "x")))
                 .hasMessageContaining("'in' is required (given: inn)");
+        assertThatThrownBy(() -> pipeline.chain(Map.of("i_n", "x")))
+                .hasMessageContainingAll("no parameter 'i_n'", "'in' is required");
         assertThatThrownBy(() -> pipeline.chain(Map.of("in", "a b"))).hasMessageContaining("'in' is wrong");
         assertThatThrownBy(() -> pipeline.chain(Map.of("in", "x", "sise", "1h")))
                 .hasMessage("There is no parameter 'sise'. This pipeline takes in, note, size.");

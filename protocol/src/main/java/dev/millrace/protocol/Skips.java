@@ -3,11 +3,15 @@ package dev.millrace.protocol;
 import dev.millrace.api.RawRecord;
 import dev.millrace.protocol.log.Partition;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The input offsets that {@code --skip} turns into dead letters. Immutable. */
 public record Skips(List<Range> ranges) {
     public static final Skips NONE = new Skips(List.of());
+
+    private static final Pattern ADVICE = Pattern.compile("add --skip \\S+$");
 
     /** From {@code first} to {@code last}, both included. */
     public record Range(Partition partition, long first, long last) {
@@ -36,6 +40,13 @@ public record Skips(List<Range> ranges) {
                 ? ""
                 : " To make a dead letter of this record and go on, add %s"
                         .formatted(Range.of(origin).flag());
+    }
+
+    /** Adds these ranges to a halt that ends by advising another, since no commit may have passed them yet. */
+    public String remind(String halt) {
+        return ranges.isEmpty() || !ADVICE.matcher(halt).find()
+                ? halt
+                : halt + " and keep " + ranges.stream().map(Range::flag).collect(Collectors.joining(" "));
     }
 
     /** Called for every record, so it costs nothing when there are no ranges. */

@@ -140,7 +140,8 @@ public final class Supervisor implements Agent {
         RuntimeException cause = claim == null ? failure : claim.explain(failure);
         String message = String.valueOf(cause.getMessage());
         if (cause instanceof Refusal || cause instanceof StepFailure) {
-            return end(new Outcome(Outcome.Kind.REFUSED, message, cause instanceof Refusal ? null : cause.getCause()));
+            String halt = settings.read().skips().remind(message);
+            return end(new Outcome(Outcome.Kind.REFUSED, halt, cause instanceof Refusal ? null : cause.getCause()));
         }
         if (!(cause instanceof Retryable retryable)) {
             return end(new Outcome(Outcome.Kind.FAILED, "Millrace failed unexpectedly: " + cause, cause));

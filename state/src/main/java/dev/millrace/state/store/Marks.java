@@ -30,6 +30,10 @@ public final class Marks {
         return read(OWNER).equals(Optional.of(process.toString()));
     }
 
+    public boolean hasOwner() {
+        return read(OWNER).isPresent();
+    }
+
     /** Records that the chain has a commit, so that an empty commit log can no longer pass for a first run. */
     public void markCommitted(UUID chain) {
         write(COMMITTED, chain);

@@ -257,6 +257,17 @@ class TopicsTest {
         assertThat(count(Filter.ALL).replay()).isNull();
     }
 
+    @Test
+    void aStepThatIsInNeitherTheChainNorTheTopicIsRefused() {
+        site.start(1, Until.CAUGHT_UP);
+        log().requireStep("once", site.graph);
+        assertThatThrownBy(() -> log().requireStep("unknown", site.graph))
+                .hasMessageContainingAll("must be one of", "/once");
+
+        site.simulation.append("simulated.dead-letters", 0, new byte[0]);
+        log().requireStep("unknown", site.graph);
+    }
+
     private static Sale check(Sale sale) {
         if (sale.cents() < 0) {
             throw new Reject("a negative price at " + sale.shop());

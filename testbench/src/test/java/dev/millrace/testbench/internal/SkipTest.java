@@ -48,6 +48,15 @@ class SkipTest {
     }
 
     @Test
+    void aSecondHaltSaysToKeepTheEarlierFlag() {
+        Depot.Name live = depot.name("live", failingAt(13, flow -> flow), HEAP);
+        deposits.send(20);
+        live.read = live.read.skipping(skips("in", 1, 2, 2));
+
+        assertThat(live.run()).endsWith("add --skip in:1=6 and keep --skip in:1=2");
+    }
+
+    @Test
     void aRangeKeepsTheStateAndLeavesALetterForEachRecord() {
         Depot.Name live = depot.name("live", Deposits.chain("live"), HEAP);
         live.start();

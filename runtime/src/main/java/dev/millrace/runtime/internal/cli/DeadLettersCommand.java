@@ -62,6 +62,7 @@ final class DeadLettersCommand implements Command {
         Optional<Graph> graph = advises ? Optional.of(invocation.graph()) : Optional.empty();
         try (Inspection.Broker broker = inspection.connect()) {
             var log = new DeadLetterLog(name, broker.kafka(), broker.cluster(), broker.clock());
+            filter.step().ifPresent(step -> log.requireStep(step, invocation.graph()));
             if (invocation.isSet(LIST)) {
                 list(log, filter, limit.orElse(DEFAULT_LETTERS), inspection, host);
             } else {

@@ -54,7 +54,7 @@ record Job(Graph graph, Settings settings, ClientSettings clients, Store store) 
                 values.get(Option.CONNECT_TIMEOUT).timeout(),
                 state(values, name).retaining(RetentionOptions.policy(values)),
                 values.get(Option.CHECKPOINT_TIMEOUT).timeout(),
-                EditOptions.read(values));
+                EditOptions.read(values, () -> Graph.of(chain)));
     }
 
     private static StateSettings state(Values values, String name) {

@@ -68,8 +68,13 @@ public final class Claim {
     }
 
     private Refusal lost() {
-        return new Refusal(("A newer instance has taken over '%s', or 'promote', 'reset' or 'discard' has, or its"
-                        + " checkpoint store %s was removed. This one ends.")
-                .formatted(name, environment.store().location()));
+        if (!marks.hasOwner()) {
+            return new Refusal(
+                    "The checkpoint store %s was removed, by hand or by a 'discard' that has taken over. '%s' ends."
+                            .formatted(environment.store().location(), name));
+        }
+        // The owner's mark does not say which command wrote it.
+        return new Refusal("A newer instance has taken over '%s', or a command such as 'promote' has. This one ends."
+                .formatted(name));
     }
 }

@@ -6,17 +6,26 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.api.Chain;
+import dev.millrace.api.Layer;
 import dev.millrace.api.Pipeline;
+import dev.millrace.api.Source;
+import dev.millrace.api.Topic;
+import dev.millrace.api.internal.Graph;
+import dev.millrace.formats.Json;
 import dev.millrace.options.Values;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.runtime.internal.Restarts;
 import dev.millrace.runtime.internal.upgrade.Edit;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RestartAndEditOptionsTest {
+    record Tick(long at) {}
+
     @Test
     void eachPolicyHasItsDefaultsAndItsOptions() {
         assertThat(restarts("")).isEqualTo(new Restarts.Exponential(10, ofMillis(100), ofSeconds(5)));
@@ -31,8 +40,8 @@ class RestartAndEditOptionsTest {
 
     @Test
     void editsMayBeRepeatedOrListedAndHoldAnyName() {
-        List<Edit> edits = EditOptions.read(values("--drop-state a/b,a/c:x.y@2 --drop-state a/b --drop-input t.1"
-                + " --rename-state a/b=c/d --rename-state a/%C3%A9%20%2C+:x=y%3D"));
+        List<Edit> edits = edits("--drop-state a/b,a/c:x.y@2 --drop-state a/b --drop-input t.1"
+                + " --rename-state a/b=c/d --rename-state a/%C3%A9%20%2C+:x=y%3D");
 
         assertThat(edits)
                 .containsExactly(
@@ -41,9 +50,14 @@ class RestartAndEditOptionsTest {
                         new Edit(Edit.Verb.RENAME_STATE, "a/b", "", "c/d", 1),
                         new Edit(Edit.Verb.RENAME_STATE, "a/é ,+", "x", "y=", 1),
                         new Edit(Edit.Verb.DROP_INPUT, "t.1", "", "", 1));
-        assertThat(edits)
-                .allSatisfy(edit ->
-                        assertThat(EditOptions.read(values(edit.flag()))).containsExactly(edit));
+        assertThat(edits).allSatisfy(edit -> assertThat(edits(edit.flag())).containsExactly(edit));
+    }
+
+    @Test
+    void aStepWhoseNameIsUniqueNeedsNoLayer() {
+        assertThat(edits("--drop-state once,once:x@2 --rename-state once:x=y"))
+                .map(Edit::flag)
+                .containsExactly("--drop-state dwd/once", "--drop-state dwd/once:x@2", "--rename-state dwd/once:x=y");
     }
 
     @ParameterizedTest
@@ -67,10 +81,21 @@ class RestartAndEditOptionsTest {
     void aMistakeIsRefusedByName(String flags, String message) {
         assertThatThrownBy(() -> {
                     RestartOptions.read(values(flags));
-                    EditOptions.read(values(flags));
+                    edits(flags);
                 })
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(message);
+    }
+
+    private static List<Edit> edits(String flags) {
+        Source<Tick> ticks = Source.ofMillis("in", Json.of(Tick.class), Tick::at, Duration.ZERO);
+        Layer layer = Layer.of(
+                "dwd",
+                in -> in.read(ticks)
+                        .keyBy(Tick::at)
+                        .distinct("once", ofMinutes(1))
+                        .writeTo(Topic.of("out", Tick.class)));
+        return EditOptions.read(values(flags), () -> Graph.of(Chain.of("c", layer)));
     }
 
     private static Restarts restarts(String flags) {

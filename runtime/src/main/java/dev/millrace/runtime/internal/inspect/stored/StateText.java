@@ -25,6 +25,9 @@ public final class StateText {
             step.tables().stream()
                     .filter(one -> one.entries() > 0)
                     .forEach(one -> table.row("  " + one.table(), one.entries(), one.bytes(), ""));
+            if (step.taskBytes() > 0) {
+                table.row("  (outside tables)", null, step.taskBytes(), "");
+            }
         }
         out.table(table);
     }

@@ -1,5 +1,8 @@
 package dev.millrace.runtime.internal.inspect.topics;
 
+import dev.millrace.api.internal.Graph;
+import dev.millrace.api.internal.Step;
+import dev.millrace.operators.plan.Plan;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.agent.Clock;
 import dev.millrace.protocol.log.Cluster;
@@ -15,9 +18,12 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The committed records of {@code NAME.dead-letters}, read one at a time. Owned by one thread. */
@@ -36,9 +42,7 @@ public final class DeadLetterLog {
 
         boolean accepts(Letter letter, long writtenMillis) {
             return reason.map(letter.reason()::equals).orElse(true)
-                    && step.map(one ->
-                                    letter.step().equals(one) || letter.step().endsWith("/" + one))
-                            .orElse(true)
+                    && step.map(one -> names(one, letter.step())).orElse(true)
                     && writtenMillis >= sinceMillis.orElse(Long.MIN_VALUE);
         }
     }
@@ -63,6 +67,32 @@ public final class DeadLetterLog {
         this.kafka = kafka;
         this.cluster = cluster;
         this.clock = clock;
+    }
+
+    /** @throws Refusal unless the chain has such a step, or an earlier jar's has left a letter */
+    public void requireStep(String step, Graph graph) {
+        Set<String> known = new TreeSet<>();
+        Stream.concat(graph.steps().stream(), Plan.unlinked(graph).steps().stream())
+                .map(Step::label)
+                .forEach(known::add);
+        if (known.stream().anyMatch(label -> names(step, label))) {
+            return;
+        }
+        scan(Filter.ALL, (letter, record) -> {
+            boolean found = names(step, letter.step());
+            if (found || known.size() < MOST_GROUPS) {
+                known.add(letter.step());
+            }
+            return !found;
+        });
+        if (known.stream().noneMatch(label -> names(step, label))) {
+            throw new Refusal(
+                    "--step is '%s', but must be one of: %s.".formatted(step, Plain.text(String.join(", ", known))));
+        }
+    }
+
+    private static boolean names(String given, String label) {
+        return label.equals(given) || label.endsWith("/" + given);
     }
 
     /** Passes on letters, the oldest of each partition first, until {@code visitor} returns false. */
