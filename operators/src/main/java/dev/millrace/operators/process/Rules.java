@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
@@ -88,7 +89,9 @@ final class Rules {
     Parcel pack(boolean firstTask) {
         if (packed == null) {
             Set<Object> changing = waiting.stream().map(this::idOf).collect(Collectors.toSet());
-            Stream<Timed> applied = latest.values().stream().filter(rule -> firstTask || changing.contains(idOf(rule)));
+            Stream<Timed> applied = firstTask
+                    ? latest.values().stream()
+                    : changing.stream().map(latest::get).filter(Objects::nonNull);
             packed = Parcel.of(
                     name, codec, Stream.concat(applied, waiting.stream()).toList());
         }

@@ -8,9 +8,7 @@ import dev.millrace.operators.operator.StateView;
 import dev.millrace.operators.plan.Layout;
 import dev.millrace.protocol.Origin;
 import dev.millrace.protocol.bytes.ByteReader;
-import dev.millrace.protocol.bytes.ByteWriter;
 import dev.millrace.runtime.internal.print.Plain;
-import dev.millrace.state.codec.Codec;
 import dev.millrace.state.keyed.TableSpec;
 import dev.millrace.state.rocks.StoredRows;
 import java.util.ArrayList;
@@ -54,12 +52,6 @@ final class CheckpointView implements StateView {
         this.limit = limit;
     }
 
-    static <K> byte[] encode(Codec<K> codec, K key) {
-        ByteWriter out = new ByteWriter();
-        codec.write(key, out);
-        return out.toByteArray();
-    }
-
     /** No key's encoding begins with another's, and a sub-key's begins with its key's. */
     @Override
     public <K, V> void forKey(TableSpec<K, V> table, Entries<K, V> visitor) {
@@ -68,7 +60,7 @@ final class CheckpointView implements StateView {
 
     @Override
     public <K, V> void forEntry(TableSpec<K, V> table, K key, Entries<K, V> visitor) {
-        scan(table, encode(table.keys(), key), visitor);
+        scan(table, table.keys().toBytes(key), visitor);
     }
 
     @Override

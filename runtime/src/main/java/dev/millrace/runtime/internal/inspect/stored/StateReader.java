@@ -93,7 +93,7 @@ public final class StateReader {
                             new Refusal("Step '%s' keeps nothing by key. Leave out --key.".formatted(step.label())));
             KeyCodec<Object> keys = StepCodecs.key(type);
             key = KeyText.parse(keyText, type, step.label());
-            encodedKey = CheckpointView.encode(keys, key);
+            encodedKey = keys.toBytes(key);
             int group = KeyGroups.of(keys.hash(key));
             scope = new Scope(scope.steps(), group, group + 1);
         } else if (keyType(step).isPresent()) {
