@@ -66,7 +66,12 @@ final class Feed {
 
     /** Whether committed records are known to be waiting. */
     boolean isBehind() {
-        return offset < Math.min(stableEnd, stopOffset);
+        return waiting() > 0;
+    }
+
+    /** In offsets, some of which may be markers. */
+    long waiting() {
+        return Math.max(0, Math.min(stableEnd, stopOffset) - offset);
     }
 
     boolean isIdle() {

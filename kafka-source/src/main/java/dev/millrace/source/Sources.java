@@ -30,6 +30,8 @@ public final class Sources {
     /** For the queues of all partitions together. An empty queue takes one poll whatever its size. */
     private static final long QUEUE_BUDGET_BYTES = 8 << 20;
 
+    private static final long BACKLOG_RECORDS = 10_000;
+
     private final Map<String, SourceFeeds> sources = new LinkedHashMap<>();
     private final List<Fetcher> fetchers = new ArrayList<>();
     private final List<CommitFollower> followers = new ArrayList<>();
@@ -148,6 +150,11 @@ public final class Sources {
         return feeds().allMatch(Feed::isFinished);
     }
 
+    /** Whether more records are known to be waiting than a chain that keeps up would leave. */
+    public boolean hasBacklog() {
+        return feeds().mapToLong(Feed::waiting).sum() > BACKLOG_RECORDS;
+    }
+
     /**
      * The state that no one task owns, without partitions. Take it before asking for a barrier, so that it counts no
      * record that a recovery would read again.
@@ -173,7 +180,16 @@ public final class Sources {
      * @throws Refusal if one of them is not the topic that was read before
      */
     public Map<String, Cluster.TopicInfo> describeSameTopics() {
-        Map<String, Cluster.TopicInfo> topics = cluster.describe(sources.keySet());
+        return requireSame(cluster.describe(sources.keySet()));
+    }
+
+    /** As {@link #describeSameTopics()}, for the records read so far. Running the result waits for the answer. */
+    public Runnable checkSameTopicsSoon() {
+        var answer = cluster.describeSoon(sources.keySet());
+        return () -> requireSame(answer.get());
+    }
+
+    private Map<String, Cluster.TopicInfo> requireSame(Map<String, Cluster.TopicInfo> topics) {
         topics.forEach((name, topic) -> InputTopics.requireSame(source(name).state(), topic));
         return topics;
     }

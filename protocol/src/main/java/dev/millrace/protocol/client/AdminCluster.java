@@ -83,17 +83,22 @@ public final class AdminCluster implements Cluster {
 
     @Override
     public Map<String, TopicInfo> describe(Collection<String> topics) {
-        Map<String, TopicInfo> found = new HashMap<>();
-        admin.get()
-                .describeTopics(topics)
-                .topicNameValues()
-                .forEach((name, future) -> admin.answerUnless(
-                                UnknownTopicOrPartitionException.class,
-                                "describe topic " + name,
-                                future,
-                                DESCRIBE.onTopic(name))
-                        .ifPresent(description -> found.put(name, info(description))));
-        return found;
+        return describeSoon(topics).get();
+    }
+
+    @Override
+    public Supplier<Map<String, TopicInfo>> describeSoon(Collection<String> topics) {
+        var answers = admin.get().describeTopics(topics).topicNameValues();
+        return () -> {
+            Map<String, TopicInfo> found = new HashMap<>();
+            answers.forEach((name, future) -> admin.answerUnless(
+                            UnknownTopicOrPartitionException.class,
+                            "describe topic " + name,
+                            future,
+                            DESCRIBE.onTopic(name))
+                    .ifPresent(description -> found.put(name, info(description))));
+            return found;
+        };
     }
 
     private static TopicInfo info(TopicDescription topic) {

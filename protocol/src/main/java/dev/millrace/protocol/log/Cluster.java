@@ -1,5 +1,6 @@
 package dev.millrace.protocol.log;
 
+import java.util.function.Supplier;
 import dev.millrace.protocol.Refusal;
 import java.time.Duration;
 import java.util.Collection;
@@ -25,6 +26,12 @@ public interface Cluster extends AutoCloseable {
 
     /** Topics that do not exist are left out. */
     Map<String, TopicInfo> describe(Collection<String> topics);
+
+    /** As {@link #describe}, but it only asks. The supplier waits for the answer. */
+    default Supplier<Map<String, TopicInfo>> describeSoon(Collection<String> topics) {
+        Map<String, TopicInfo> found = describe(topics);
+        return () -> found;
+    }
 
     Map<String, TopicSettings> settings(Collection<String> topics);
 

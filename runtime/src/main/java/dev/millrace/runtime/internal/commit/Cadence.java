@@ -11,7 +11,10 @@ final class Cadence {
     /** While a bounded run only waits for its last windows. */
     private static final long FINISHING_NANOS = Duration.ofMillis(20).toNanos();
 
-    /** The interval is stretched so that commits take no more than one part in this many. */
+    /**
+     * On a backlog, the interval is stretched so that commits take no more than one part in this many. A chain that keeps
+     * up has the time to spare, and its readers are waiting.
+     */
     private static final int STRETCH = 5;
 
     private final long intervalNanos;
@@ -21,6 +24,7 @@ final class Cadence {
     private final long[] recentCommitNanos = new long[3];
 
     private int commits;
+    private long stretchedNanos;
     private long requestedAtNanos;
 
     Cadence(Duration interval, Duration transactionTimeout, long nowNanos) {
@@ -31,9 +35,8 @@ final class Cadence {
 
     /** Zero if a checkpoint is due now. */
     long nanosUntilDue(long nowNanos, boolean changed, boolean finishing) {
-        long stretched = STRETCH * Arrays.stream(recentCommitNanos).min().orElseThrow();
         long wanted = finishing ? Math.min(intervalNanos, FINISHING_NANOS) : intervalNanos;
-        long period = changed || finishing ? Math.min(Math.max(wanted, stretched), longestNanos) : HEARTBEAT_NANOS;
+        long period = changed || finishing ? Math.min(Math.max(wanted, stretchedNanos), longestNanos) : HEARTBEAT_NANOS;
         return Math.max(0, period - (nowNanos - requestedAtNanos));
     }
 
@@ -41,8 +44,9 @@ final class Cadence {
         requestedAtNanos = nowNanos;
     }
 
-    void committed(long tookNanos) {
+    void committed(long tookNanos, boolean backlog) {
         recentCommitNanos[commits] = tookNanos;
         commits = (commits + 1) % recentCommitNanos.length;
+        stretchedNanos = backlog ? STRETCH * Arrays.stream(recentCommitNanos).min().orElseThrow() : 0;
     }
 }

@@ -50,6 +50,7 @@ final class Coordinator {
     private final List<byte[]> edits;
     private Phase phase = Phase.SENDING;
     private @Nullable Checkpoint pending;
+    private Runnable sameTopics = () -> {};
     private String written = "";
     private long number;
 
@@ -79,7 +80,6 @@ final class Coordinator {
             if (!start.transactions().prepare()) {
                 return RECEIPT_POLL_NANOS;
             }
-            sources.describeSameTopics();
             phase = Phase.WRITING;
         } else if (phase == Phase.WRITING) {
             Map<String, List<byte[]>> parts = checkpoint.parts(layout);
@@ -91,6 +91,7 @@ final class Coordinator {
             written = start.checkpoints().write(number, parts, checkpoint.sections);
             phase = Phase.COMMITTING;
         } else if (phase == Phase.COMMITTING) {
+            sameTopics.run();
             commit(checkpoint);
             phase = Phase.TIDYING;
         } else {
@@ -122,6 +123,7 @@ final class Coordinator {
             requireNonNull(pending).add(snapshot);
             if (dataflow.sinkInputs().arrive()) {
                 pending.alignedAtNanos = clock.nanos();
+                sameTopics = sources.checkSameTopicsSoon();
                 phase = Phase.PREPARING;
             }
         }
@@ -159,6 +161,6 @@ final class Coordinator {
                 clock.epochMillis(),
                 checkpoint.completesRun() && checkpoint.inputs().closing(),
                 transactions.outputs(checkpoint.watermarks)));
-        cadence.committed(clock.nanos() - checkpoint.alignedAtNanos);
+        cadence.committed(clock.nanos() - checkpoint.alignedAtNanos, sources.hasBacklog());
     }
 }
