@@ -22,9 +22,5 @@
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-api</artifactId>
     </dependency>
-    <dependency>
-      <groupId>dev.millrace</groupId>
-      <artifactId>millrace-formats</artifactId>
-    </dependency>
   </dependencies>
 </project>

@@ -51,6 +51,7 @@ public final class Change<T> {
         this.time = requireNonNull(time);
     }
 
+    /** A new row. */
     public static <T> Change<T> insert(T row, Instant time) {
         return new Change<>(Kind.INSERT, null, requireNonNull(row), time);
     }
@@ -73,10 +74,12 @@ public final class Change<T> {
         return new Change<>(Kind.DELETE, requireNonNull(row), null, time);
     }
 
+    /** A row that was already there when the table was copied. */
     public static <T> Change<T> snapshot(T row, Instant time) {
         return new Change<>(Kind.SNAPSHOT, null, requireNonNull(row), time);
     }
 
+    /** The removal of every row. */
     public static <T> Change<T> truncate(Instant time) {
         return new Change<>(Kind.TRUNCATE, null, null, time);
     }

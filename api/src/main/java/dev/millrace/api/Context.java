@@ -27,6 +27,7 @@ public interface Context<K, S, O> extends LocalContext<O> {
     /** Replaces the state object, and starts its time to live afresh. */
     void setState(S state);
 
+    /** Removes the state object. Timers and declared states stay. */
     void clearState();
 
     /**

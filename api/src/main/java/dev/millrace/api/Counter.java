@@ -29,6 +29,7 @@ public final class Counter {
         return new Counter(Checks.name("counter", name));
     }
 
+    /** Adds one. */
     public void increment() {
         count.increment();
     }

@@ -11,7 +11,8 @@ public interface Row<K> {
     Window window();
 
     /**
-     * The measure's figure, which covers all of the row's records unless {@link #isComplete} says otherwise.
+     * The measure's figure, which covers all of the row's records unless {@link #isComplete} says otherwise. Only then can it
+     * be null, in the one case that is described there.
      *
      * @throws IllegalArgumentException if the measure is not one of this aggregation's
      */

@@ -19,7 +19,7 @@ public interface Trigger<T, S> {
     boolean onRecord(T value, Context<S> context);
 
     /** Takes the timer of {@link Context#setTimer}. By default the window fires. */
-    default boolean onEventTimer(Context<S> context) {
+    default boolean onTimer(Context<S> context) {
         return true;
     }
 

@@ -175,7 +175,7 @@ public final class Windows {
      * Places records by the time of day at which they arrive, and closes windows by it, so <b>the result depends on
      * timing</b>. The end of a bounded run closes every window.
      */
-    public Windows inProcessingTime() {
+    public Windows byClock() {
         Windows copy = copy("processing time");
         if (assignment instanceof WindowSpec.Global) {
             throw new IllegalArgumentException(

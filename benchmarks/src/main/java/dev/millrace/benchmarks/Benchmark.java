@@ -1,6 +1,7 @@
 package dev.millrace.benchmarks;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine;
@@ -8,56 +9,79 @@ import picocli.CommandLine.ParameterException;
 
 /** The entry point of {@code scripts/benchmark}. Progress goes to standard error and the report to standard output. */
 public final class Benchmark {
-    private final Options options;
+    /** Starts another command line, which runs on the same broker. */
+    private static final String THEN = "--then";
 
-    private Benchmark(Options options) {
-        this.options = options;
-    }
+    private record Job(List<String> args, Options options) {}
+
+    private Benchmark() {}
 
     /** Exits with 0 if every run counts, 1 if one does not, and 2 if the command line is refused. */
     public static void main(String[] args) throws IOException, InterruptedException {
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "error");
-        var options = new Options();
-        CommandLine parser = OptionParser.of(options);
-        try {
-            parser.parseArgs(args);
-            if (options.help) {
-                parser.usage(System.out);
-                return;
+        var jobs = new ArrayList<Job>();
+        for (List<String> line : split(List.of(args))) {
+            var options = new Options();
+            CommandLine parser = OptionParser.of(options);
+            try {
+                parser.parseArgs(line.toArray(String[]::new));
+                if (options.help) {
+                    parser.usage(System.out);
+                    return;
+                }
+                OptionParser.validate(options);
+            } catch (ParameterException e) {
+                System.err.println(e.getMessage());
+                System.err.println("For the options, see scripts/benchmark --help.");
+                System.exit(2);
             }
-            OptionParser.validate(options);
-        } catch (ParameterException e) {
-            System.err.println(e.getMessage());
-            System.err.println("For the options, see scripts/benchmark --help.");
-            System.exit(2);
+            jobs.add(new Job(line, options));
         }
-        System.exit(new Benchmark(options).runAll(List.of(args)) ? 0 : 1);
+        System.exit(runAll(jobs) ? 0 : 1);
     }
 
-    private boolean runAll(List<String> args) throws IOException, InterruptedException {
-        try (var workspace = Workspace.create(options.root);
+    private static List<List<String>> split(List<String> args) {
+        var lines = new ArrayList<List<String>>();
+        List<String> rest = args;
+        for (int at = rest.indexOf(THEN); at >= 0; at = rest.indexOf(THEN)) {
+            lines.add(rest.subList(0, at));
+            rest = rest.subList(at + 1, rest.size());
+        }
+        lines.add(rest);
+        return lines;
+    }
+
+    private static boolean runAll(List<Job> jobs) throws IOException, InterruptedException {
+        try (var workspace = Workspace.create(jobs.get(0).options.root);
                 var broker = BrokerProcess.start(
-                        workspace.scratch(), workspace.logs().resolve("broker.log"));
-                var rig = new Rig(options, workspace, broker)) {
-            workspace.report(heading(args));
+                        workspace.scratch(), workspace.logs().resolve("broker.log"))) {
             boolean passed = true;
-            for (Mode mode : options.modes) {
-                rig.clear(List.of());
-                Measurement measurement = mode.on(options, rig);
-                try {
-                    measurement.run();
-                } finally {
-                    // Whatever went wrong, the runs that did finish are worth keeping.
-                    workspace.report(measurement.caption());
-                    workspace.report(measurement.results().table());
+            for (int index = 0; index < jobs.size(); index++) {
+                Job job = jobs.get(index);
+                workspace.report(heading(job.args, job.options));
+                try (var rig = new Rig(job.options, workspace.of(index), broker)) {
+                    for (Mode mode : job.options.modes) {
+                        rig.clear(List.of());
+                        passed &= run(mode.on(job.options, rig), workspace);
+                    }
                 }
-                passed &= measurement.results().passed();
             }
             return passed;
         }
     }
 
-    private String heading(List<String> args) {
+    private static boolean run(Measurement measurement, Workspace workspace) throws IOException, InterruptedException {
+        try {
+            measurement.run();
+        } finally {
+            // Whatever went wrong, the runs that did finish are worth keeping.
+            workspace.report(measurement.caption());
+            workspace.report(measurement.results().table());
+        }
+        return measurement.results().passed();
+    }
+
+    private static String heading(List<String> args, Options options) {
         return String.format(
                 Locale.ROOT,
                 "`%s`: heap %s, %s %s, %d cores.",

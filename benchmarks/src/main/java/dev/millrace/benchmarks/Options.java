@@ -19,7 +19,8 @@ import picocli.CommandLine.Option;
         name = "scripts/benchmark",
         sortOptions = false,
         usageHelpWidth = 110,
-        description = "Runs Millrace and its peers on the reference workloads, checks their output and prints a table.")
+        description = "Runs Millrace and its peers on the reference workloads, checks their output and prints a table.",
+        footer = "Options after --then make another command line, which runs on the same broker.")
 final class Options {
     static final int USUAL_RECORDS = 10_000_000;
     static final Duration BATCH_INTERVAL = Duration.ofSeconds(1);

@@ -19,6 +19,11 @@ record Workspace(Path logs, Path scratch) implements AutoCloseable {
         return new Workspace(logs, Files.createDirectory(logs.resolve("scratch")));
     }
 
+    /** For the command line at this index. Those after the first keep their logs apart, since runs share names. */
+    Workspace of(int index) throws IOException {
+        return index == 0 ? this : new Workspace(Files.createDirectory(logs.resolve("then-" + index)), scratch);
+    }
+
     /** Prints a paragraph or a table, and adds it to the report. */
     void report(String block) throws IOException {
         String text = block.strip() + "\n\n";

@@ -25,7 +25,7 @@ class ModuleRulesTest {
     @CsvSource(delimiter = '|', textBlock = """
                     api       |
                     formats   | api
-                    templates | api formats
+                    templates | api
                     protocol  | api
                     source    | api protocol
                     sink      | api protocol

@@ -69,6 +69,10 @@ public final class SourceReader {
             int count = cursors.get(turn).read(decoder, left, slowest, watermark, interrupt);
             moved |= count >= 0;
             left -= Math.max(count, 0);
+            // The next step then begins at the next partition, so none is favoured.
+            if (count > 0 && interrupt.getAsBoolean()) {
+                break;
+            }
         }
         if (moved) {
             recordsRead += most - left;

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Everything that reads the inputs during one attempt. It deals partitions to workers in turn. */
 public final class Sources {
     /** For the queues of all partitions together. An empty queue takes one poll whatever its size. */
-    private static final long QUEUE_BUDGET_BYTES = 8 << 20;
+    private static final long QUEUE_BUDGET_BYTES = 4 << 20;
 
     private static final long BACKLOG_RECORDS = 10_000;
 

@@ -14,6 +14,7 @@ import dev.millrace.api.UpsertTopic;
  * @param <O> the coarser row
  */
 public abstract class RollUpDws<I, K, O> extends Dws<I, K, O> {
+    /** Reads the final rows of {@code rows}. */
     protected RollUpDws(UpsertTopic<I> rows, UpsertTopic<O> out) {
         super(in -> in.finals(rows), out);
         requireNonNull(rows);

@@ -152,7 +152,7 @@ public final class Bench implements AutoCloseable {
         rig.settle();
     }
 
-    /** Ends every input, as {@code --until end} does: all windows close and event-time timers fire. Nothing may follow. */
+    /** Ends every input, as {@code --until end} does: all windows close and every timer fires. Nothing may follow. */
     public void endInput() {
         rig.endInput();
     }

@@ -108,7 +108,7 @@ public final class BrokerBench implements AutoCloseable {
     }
 
     /** As {@link #catchUp}, but closes every window, as {@code --until end} does. Later input is not read. */
-    public void runToEnd() {
+    public void endInput() {
         InProcessRun.run(graph, bootstrapServers, directory, Until.END);
     }
 

@@ -66,7 +66,7 @@ abstract class KafkaExtensionContract {
             assertThat(bench.latest(MINUTES)).containsExactly(total(0, "a", 7));
 
             bench.send(RAW, pass("a", 2, 71));
-            bench.runToEnd();
+            bench.endInput();
 
             assertThat(bench.read(CLEAN)).containsExactly(pass("a", 7, 1), pass("a", 1, 70), pass("a", 2, 71));
             assertThat(bench.latest(HOURS)).containsExactly(total(0, "a", 10));
@@ -105,7 +105,7 @@ abstract class KafkaExtensionContract {
         try (BrokerBench bench = BrokerBench.of(chain, kafka().bootstrapServers())) {
             bench.send(source, pass("a", 7, 1));
 
-            assertThatThrownBy(bench::runToEnd).hasRootCauseMessage("an error");
+            assertThatThrownBy(bench::endInput).hasRootCauseMessage("an error");
         }
     }
 }

@@ -23,7 +23,7 @@ public final class Sample {
             if (brokerOnly) {
                 awaitJar(kafka.bootstrapServers());
             } else {
-                bench.runToEnd();
+                bench.endInput();
             }
             print(Warehouse.DWD_SALE.name(), bench.read(Warehouse.DWD_SALE));
             print(Warehouse.DWS_SHOP_HOUR.name(), bench.latest(Warehouse.DWS_SHOP_HOUR));

@@ -82,7 +82,7 @@ class TestingTest {
         void clicksAreCounted() {
             try (BrokerBench bench = BrokerBench.of(chain(), KAFKA.bootstrapServers())) {
                 bench.send(CLICKS, new Click("/home", NOON));
-                bench.runToEnd();
+                bench.endInput();
 
                 assertThat(bench.latest(DWS_VIEWS)).containsExactly(new Views("/home", 1));
             }

@@ -103,7 +103,7 @@ class WindowsTest {
         Windows visits = Windows.sessions(Duration.ofMinutes(30)).allowedLateness(Duration.ofMinutes(5));
         Windows dozens = Windows.count(12);
         Windows weeks = Windows.tumbling(Duration.ofDays(7), ZONE).offset(Duration.ofDays(4)); // From Monday.
-        Windows arrivals = Windows.tumbling(Duration.ofMinutes(1)).inProcessingTime();
+        Windows arrivals = Windows.tumbling(Duration.ofMinutes(1)).byClock();
 
         Windows months = Windows.assignedBy("months", Sale.class, (sale, timeMillis, windows) -> {
             LocalDate first = LocalDate.ofInstant(sale.at(), ZONE).withDayOfMonth(1);

@@ -169,7 +169,7 @@ final class GeneralOperator<B> implements Operator {
                 return time - 1;
             }
             long due = time;
-            budget -= eventTimers.drain(due, budget, (entry, hash, set) -> onEventTimer(new Slot(entry, hash), due));
+            budget -= eventTimers.drain(due, budget, (entry, hash, set) -> onTimer(new Slot(entry, hash), due));
         }
         if (watermark != EventTime.END) {
             return watermark;
@@ -178,7 +178,7 @@ final class GeneralOperator<B> implements Operator {
         return closed < WINDOWS_AT_ONCE ? watermark : passed;
     }
 
-    private void onEventTimer(Slot slot, long time) {
+    private void onTimer(Slot slot, long time) {
         OpenWindow<B> window = edit(slot);
         window.eventTimer = Agenda.NEVER;
         if (spec.followsEventTime() && closesAt(window.end) <= time) {
@@ -190,7 +190,7 @@ final class GeneralOperator<B> implements Operator {
         window.overdue |= fire;
         if (window.triggerEventAt <= time) {
             boolean last = watermark == EventTime.END && !spec.followsEventTime();
-            fire |= requireNonNull(trigger).onEventTimer(slot, window, last);
+            fire |= requireNonNull(trigger).onTimer(slot, window, last);
         }
         carryOn(slot, window, fire, passed);
     }

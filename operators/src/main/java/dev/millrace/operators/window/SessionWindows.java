@@ -173,6 +173,8 @@ final class SessionWindows implements OperatorPlan {
         private final StepContext step;
         private final LateRecords late;
         private final Intake intake = new Intake(measures);
+        private final List<Object> dueKeys = new ArrayList<>();
+        private final int[] dueHashes = new int[TIMERS_AT_ONCE];
         private int budget;
 
         Instance(OperatorContext context) {
@@ -256,7 +258,15 @@ final class SessionWindows implements OperatorPlan {
                     return time - 1;
                 }
                 long era = Math.floorDiv(time - gapMillis, eraMillis);
-                timers.drain(time, TIMERS_AT_ONCE, (key, hash, set) -> wake(era, key, hash, watermark));
+                timers.drain(time, TIMERS_AT_ONCE, (key, hash, set) -> {
+                    dueHashes[dueKeys.size()] = hash;
+                    dueKeys.add(key);
+                });
+                sessions.prefetch(dueHashes, dueKeys.size());
+                for (int i = 0; i < dueKeys.size(); i++) {
+                    wake(era, dueKeys.get(i), dueHashes[i], watermark);
+                }
+                dueKeys.clear();
             }
         }
 

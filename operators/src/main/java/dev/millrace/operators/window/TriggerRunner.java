@@ -34,10 +34,10 @@ final class TriggerRunner {
     }
 
     /** @param last whether it may not set another, which would keep a run from ending */
-    boolean onEventTimer(Slot slot, OpenWindow<?> window, boolean last) {
+    boolean onTimer(Slot slot, OpenWindow<?> window, boolean last) {
         long time = window.triggerEventAt;
         window.triggerEventAt = Agenda.NEVER;
-        return ask(() -> trigger.onEventTimer(new Call(slot, window, time, last ? Agenda.NEVER : time + 1)));
+        return ask(() -> trigger.onTimer(new Call(slot, window, time, last ? Agenda.NEVER : time + 1)));
     }
 
     boolean onClockTimer(Slot slot, OpenWindow<?> window) {

@@ -13,27 +13,47 @@ import org.jspecify.annotations.Nullable;
  * @param <M> the type of the messages, which the sender gives away
  */
 public final class Channel<M> {
-    private record Weighed<M>(M message, long bytes) {}
+    private record Weighed<M>(M message, long bytes, long queuedBytes, long addedNanos) {}
 
     private final Queue<Weighed<M>> messages = new ConcurrentLinkedQueue<>();
     private final AtomicLong queuedBytes = new AtomicLong();
-    private final long budgetBytes;
+    private final @Nullable Pace pace;
     private final Signal sender;
     private final Signal receiver;
 
+    /** Written by the receiver. */
+    private volatile long budgetBytes;
+
     public Channel(long budgetBytes, Signal sender, Signal receiver) {
+        this(budgetBytes, null, sender, receiver);
+    }
+
+    /** A queue whose budget follows the speed of its receiver. */
+    public Channel(Pace pace, Signal sender, Signal receiver) {
+        this(Pace.LEAST_BYTES, pace, sender, receiver);
+    }
+
+    private Channel(long budgetBytes, @Nullable Pace pace, Signal sender, Signal receiver) {
         this.budgetBytes = budgetBytes;
+        this.pace = pace;
         this.sender = sender;
         this.receiver = receiver;
     }
 
+    public long budgetBytes() {
+        return budgetBytes;
+    }
+
     public boolean hasRoom() {
-        return queuedBytes.get() < budgetBytes;
+        // The budget first. Bytes from before a poll and a budget from after it could show a full queue that is empty.
+        long budget = budgetBytes;
+        return queuedBytes.get() < budget;
     }
 
     public void add(M message, long bytes) {
-        queuedBytes.addAndGet(bytes);
-        messages.add(new Weighed<>(message, bytes));
+        long queued = queuedBytes.addAndGet(bytes);
+        messages.add(new Weighed<>(
+                message, bytes, queued, pace == null ? 0 : pace.clock().nanos()));
         receiver.raise();
     }
 
@@ -42,7 +62,13 @@ public final class Channel<M> {
         if (next == null) {
             return null;
         }
-        if (queuedBytes.getAndAdd(-next.bytes()) >= budgetBytes) {
+        long budget = budgetBytes;
+        boolean wasFull = queuedBytes.getAndAdd(-next.bytes()) >= budget;
+        if (pace != null) {
+            budgetBytes =
+                    pace.budgetAfter(next.queuedBytes(), pace.clock().nanos() - next.addedNanos(), wasFull, budget);
+        }
+        if (wasFull) {
             sender.raise();
         }
         return next.message();

@@ -1,5 +1,7 @@
 package dev.millrace.protocol.bytes;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -100,7 +102,11 @@ public final class ByteReader {
     }
 
     public String readString() {
-        char[] chars = new char[readCount()];
+        int length = readCount();
+        if (isAscii(length)) {
+            return new String(bytes, advance(length), length, ISO_8859_1);
+        }
+        char[] chars = new char[length];
         for (int i = 0; i < chars.length; i++) {
             chars[i] = (char) readBelow(Character.MAX_VALUE + 1);
         }
@@ -151,6 +157,15 @@ public final class ByteReader {
         if (remaining() > 0) {
             throw new MalformedBytes(remaining() + " bytes follow the end");
         }
+    }
+
+    /** Such chars take one byte each. */
+    private boolean isAscii(int length) {
+        int bits = 0;
+        for (int i = position; i < position + length; i++) {
+            bits |= bytes[i];
+        }
+        return bits >= 0;
     }
 
     private int advance(int length) {

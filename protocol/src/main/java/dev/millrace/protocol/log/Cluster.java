@@ -1,12 +1,12 @@
 package dev.millrace.protocol.log;
 
-import java.util.function.Supplier;
 import dev.millrace.protocol.Refusal;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Questions to the cluster, and the few changes made outside a transaction. Safe for several threads. */

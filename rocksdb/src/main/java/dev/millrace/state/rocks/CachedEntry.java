@@ -36,6 +36,11 @@ final class CachedEntry<K, V> extends EntryMap.Node<K, CachedEntry<K, V>> {
         onDisk = stored;
     }
 
+    @Override
+    protected @Nullable Object value() {
+        return value;
+    }
+
     boolean isGone() {
         return value == null;
     }

@@ -97,6 +97,11 @@ final class CachedTable<K, V> implements StateTable<K, V> {
     }
 
     @Override
+    public void prefetch(int[] hashes, int count) {
+        slices.prefetch(hashes, count);
+    }
+
+    @Override
     public long firstSlice(long from) {
         for (long next = from; ; ) {
             CachedSlice<K, V> cached = slices.ceiling(next);

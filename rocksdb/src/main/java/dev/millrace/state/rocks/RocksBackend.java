@@ -66,6 +66,11 @@ public final class RocksBackend implements StateBackend, Image.Source {
     }
 
     @Override
+    public void prefetch(int[] hashes, int count) {
+        tables.values().forEach(table -> table.prefetch(hashes, count));
+    }
+
+    @Override
     public void trim() {
         cache.trim();
     }

@@ -37,6 +37,11 @@ public final class HeapBackend implements StateBackend {
     }
 
     @Override
+    public void prefetch(int[] hashes, int count) {
+        tables.values().forEach(table -> table.prefetch(hashes, count));
+    }
+
+    @Override
     public List<Section> snapshot(boolean base) {
         List<Section> sections = new ArrayList<>();
         tables.values().forEach(table -> sections.addAll(table.snapshot(base)));

@@ -70,6 +70,11 @@ final class HeapTable<K, V> implements StateTable<K, V> {
     }
 
     @Override
+    public void prefetch(int[] hashes, int count) {
+        slices.prefetch(hashes, count);
+    }
+
+    @Override
     public long firstSlice(long from) {
         Slice<K, V> first = slices.ceiling(from);
         return first == null ? NO_SLICE : first.id;

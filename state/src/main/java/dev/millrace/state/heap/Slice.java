@@ -21,6 +21,11 @@ final class Slice<K, V> extends EntryMap<K, Slice.Entry<K, V>> {
         Entry(K key, int hash) {
             super(key, hash);
         }
+
+        @Override
+        protected @Nullable Object value() {
+            return value;
+        }
     }
 
     /** In the order of their first change, so a removed entry comes before a new one of the same key. */

@@ -44,4 +44,7 @@ public interface StateBackend extends TableStore, AutoCloseable {
             return KeyGroups.firstGroup(task + 1, parallelism);
         }
     }
+
+    /** As {@link StateTable#prefetch}, for every table. */
+    default void prefetch(int[] hashes, int count) {}
 }

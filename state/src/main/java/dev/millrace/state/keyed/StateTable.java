@@ -41,4 +41,7 @@ public interface StateTable<K, V> {
     interface Visitor<K, V> {
         void visit(K key, int hash, V value);
     }
+
+    /** A hint that the keys of the first {@code count} hashes are about to be looked up. It changes nothing. */
+    default void prefetch(int[] hashes, int count) {}
 }

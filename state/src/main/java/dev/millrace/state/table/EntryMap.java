@@ -24,6 +24,9 @@ public abstract class EntryMap<K, E extends EntryMap.Node<K, E>> {
             this.key = key;
             this.hash = hash;
         }
+
+        /** What a lookup goes on to read. */
+        protected abstract @Nullable Object value();
     }
 
     public final long id;
@@ -50,6 +53,36 @@ public abstract class EntryMap<K, E extends EntryMap.Node<K, E>> {
             entry = entry.next;
         }
         return entry;
+    }
+
+    /**
+     * Reads what lookups of these hashes will. A lookup waits for each read in turn, but here the processor overlaps
+     * those of many keys.
+     *
+     * @return a number of no meaning, which must be kept so that the compiler keeps the reads
+     */
+    final int prefetch(int[] hashes, int count) {
+        @Nullable E[] heads = newChains(count);
+        for (int i = 0; i < count; i++) {
+            heads[i] = chains[hashes[i] & (chains.length - 1)];
+        }
+        int read = 0;
+        for (E head : heads) {
+            read += head == null ? 0 : head.hash;
+        }
+        for (int i = 0; i < count; i++) {
+            E head = heads[i];
+            heads[i] = head == null || head.hash == hashes[i] ? head : head.next;
+        }
+        for (E entry : heads) {
+            read += entry == null ? 0 : entry.hash;
+        }
+        for (E entry : heads) {
+            if (entry != null) {
+                read += (entry.key instanceof Long ? 1 : 0) + (entry.value() instanceof Long ? 1 : 0);
+            }
+        }
+        return read;
     }
 
     /** The key must be absent. */

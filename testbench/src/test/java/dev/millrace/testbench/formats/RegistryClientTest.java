@@ -232,6 +232,18 @@ class RegistryClientTest {
     }
 
     @Test
+    void aTokenIsAskedForEachRequest() {
+        var token = new AtomicReference<>("first");
+        Format<Row> format = Avro.of(Row.class, server.client().bearerAuth(token::get));
+
+        server.requireAuthorization("Bearer first");
+        assertThat(decode(format, SEVEN)).isEqualTo(new Row(7));
+        server.requireAuthorization("Bearer second");
+        token.set("second");
+        assertThat(encode(format, new Row(7))).isEqualTo(SEVEN);
+    }
+
+    @Test
     void aTokenFileIsReadForEachRequest(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("token"), "first\r\n");
         Format<Row> format = Avro.of(Row.class, configured(server, "token-file", file.toString()));

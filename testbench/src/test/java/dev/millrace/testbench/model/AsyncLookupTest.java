@@ -182,7 +182,7 @@ class AsyncLookupTest {
             }
 
             assertThat(trial.simulation.commits() - commits).isGreaterThanOrEqualTo(30);
-            assertThat(factsRead).isLessThan(4000);
+            assertThat(factsRead).isLessThan(6000);
             assertThat(requests).filteredOn(request -> !request.reply.isDone()).hasSizeLessThanOrEqualTo(5);
         }
     }

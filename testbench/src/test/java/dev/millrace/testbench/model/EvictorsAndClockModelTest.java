@@ -79,8 +79,8 @@ class EvictorsAndClockModelTest {
     @ValueSource(longs = {0, 1, 2})
     void processingTimeWindowsEqualTheirModelWithARestoreAtEveryPosition(long seed) {
         Log log = Log.random(seed, 40, "in");
-        Chain chain = Chain.of(
-                "test", Layer.of("layer", in -> ids(in.read(log.source("in")), "out", TUMBLING.inProcessingTime())));
+        Chain chain =
+                Chain.of("test", Layer.of("layer", in -> ids(in.read(log.source("in")), "out", TUMBLING.byClock())));
         Random random = new Random(seed);
         Map<List<?>, List<Event>> windows = new HashMap<>();
         long now = Simulation.START.toEpochMilli();

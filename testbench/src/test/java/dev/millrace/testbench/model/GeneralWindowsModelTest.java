@@ -50,7 +50,7 @@ class GeneralWindowsModelTest {
         }
 
         @Override
-        public boolean onEventTimer(Context<Long> context) {
+        public boolean onTimer(Context<Long> context) {
             context.setTimer(context.timeMillis() + 25);
             return true;
         }

@@ -46,7 +46,7 @@ class WindowFiringTest {
     @Test
     void processingTimeWindowsIgnoreEventTimeAndCloseByTheClock() {
         try (var script =
-                WindowScript.rows(Windows.sliding(ofSeconds(2), ofSeconds(1)).inProcessingTime())) {
+                WindowScript.rows(Windows.sliding(ofSeconds(2), ofSeconds(1)).byClock())) {
             script.watermark(500);
             script.send(1, 900);
             assertThat(script.watermark(1_000_000)).isEmpty();
@@ -62,7 +62,7 @@ class WindowFiringTest {
 
     @Test
     void processingTimeSessionsCloseAfterAQuietGap() {
-        try (var script = WindowScript.firings(Windows.sessions(ofSeconds(1)).inProcessingTime())) {
+        try (var script = WindowScript.firings(Windows.sessions(ofSeconds(1)).byClock())) {
             script.send(1);
             assertThat(script.passTime(1000)).isEmpty();
             script.send(1);
@@ -110,11 +110,11 @@ class WindowFiringTest {
         Trigger<Event, Void> forever = new Trigger<>() {
             @Override
             public boolean onRecord(Event event, Context<Void> context) {
-                return onEventTimer(context);
+                return onTimer(context);
             }
 
             @Override
-            public boolean onEventTimer(Context<Void> context) {
+            public boolean onTimer(Context<Void> context) {
                 context.setTimer(context.timeMillis());
                 return false;
             }

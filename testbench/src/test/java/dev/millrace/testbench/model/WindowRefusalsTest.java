@@ -38,14 +38,12 @@ class WindowRefusalsTest {
                         () -> Windows.sliding(ofHours(2), ofHours(1)).offset(ofHours(1))),
                 windows("can have an offset", () -> Windows.sessions(ofHours(1)).offset(ofMillis(1))),
                 windows("divides a day", () -> Windows.tumbling(ofHours(5), ZoneOffset.UTC)),
+                windows("Leave out the allowed lateness", () -> HOURS.byClock().allowedLateness(ofHours(1))),
                 windows(
                         "Leave out the allowed lateness",
-                        () -> HOURS.inProcessingTime().allowedLateness(ofHours(1))),
-                windows(
-                        "Leave out the allowed lateness",
-                        () -> HOURS.allowedLateness(ofHours(1)).inProcessingTime()),
+                        () -> HOURS.allowedLateness(ofHours(1)).byClock()),
                 windows("Leave out the allowed lateness", () -> Windows.global().allowedLateness(ofHours(1))),
-                windows("Use earlyEvery", () -> Windows.global().inProcessingTime()),
+                windows("Use earlyEvery", () -> Windows.global().byClock()),
                 windows("cannot have early rows", () -> Windows.count(3).earlyEvery(ofHours(1))),
                 windows("purging them changes nothing", HOURS::purging),
                 windows(
@@ -66,7 +64,7 @@ class WindowRefusalsTest {
                         Windows.count(3),
                         rows -> rows.writeTo(UpsertTopic.of("out", Sum.class), Sum::of)),
                 results("all keys share", Windows.sessions(ofHours(1)), rows -> rows.top("top", 1, Sum.COUNT)),
-                results("all keys share", HOURS.inProcessingTime(), rows -> rows.top("top", 1, Sum.COUNT)),
+                results("all keys share", HOURS.byClock(), rows -> rows.top("top", 1, Sum.COUNT)),
                 results("not one of this aggregation's", HOURS, rows -> rows.top("top", 1, Measure.count("count"))),
                 results("at most 10000", HOURS, rows -> rows.top("top", 10_001, Sum.COUNT)));
     }

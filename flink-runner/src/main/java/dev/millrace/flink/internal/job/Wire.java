@@ -37,40 +37,69 @@ public final class Wire {
             long stamp,
             @Nullable Origin origin) {}
 
-    /** An origin whose bytes stay in their packet, since only a dead letter needs them. */
-    private record Carried(Origin.Place place, ByteSource bytes) implements Origin {
+    /** An origin that stays in its packet until it is asked for, which for most records is never. */
+    private final class Carried implements Origin {
+        private final byte[] packet;
+        private final int flags;
+
+        /** How much of the packet's end is unread: the place, if that is null, and then the raw record. */
+        private int rest;
+
+        private @Nullable Place place;
+
+        Carried(byte[] packet, int flags, int rest) {
+            this.packet = packet;
+            this.flags = flags;
+            this.rest = rest;
+        }
+
+        @Override
+        public Place place() {
+            if (place == null) {
+                ByteReader in = unread();
+                Place read = Place.readFrom(in, (flags & HAS_PATH) != 0);
+                place = new Place(partitions.computeIfAbsent(read.source(), same -> same), read.offset(), read.path());
+                rest = in.remaining();
+            }
+            return place;
+        }
+
         @Override
         public Partition source() {
-            return place.source();
+            return place().source();
         }
 
         @Override
         public long offset() {
-            return place.offset();
+            return place().offset();
         }
 
         @Override
         public List<Integer> path() {
-            return place.path();
+            return place().path();
         }
 
         @Override
-        public RawRecord raw() {
-            ByteReader in = bytes.open();
+        public @Nullable RawRecord raw() {
+            if ((flags & HAS_RAW) == 0) {
+                return null;
+            }
+            Place own = place();
+            ByteReader in = unread();
             boolean relayed = in.readBoolean();
             return new InputRecord(
-                    relayed ? Partition.readFrom(in) : source(),
-                    relayed ? in.readNatural() : offset(),
+                    relayed ? Partition.readFrom(in) : own.source(),
+                    relayed ? in.readNatural() : own.offset(),
                     Position.NO_EPOCH,
                     -1,
                     Packets.readNullable(in),
                     Packets.readNullable(in),
                     List.of());
         }
-    }
 
-    private interface ByteSource {
-        ByteReader open();
+        private ByteReader unread() {
+            return new ByteReader(packet, packet.length - rest, rest);
+        }
     }
 
     private final Codec<Object> values;
@@ -132,15 +161,6 @@ public final class Wire {
 
     private @Nullable Origin origin(byte[] packet, ByteReader in) {
         int flags = in.readByte();
-        if (flags == 0) {
-            return null;
-        }
-        Origin.Place read = Origin.Place.readFrom(in, (flags & HAS_PATH) != 0);
-        var place =
-                new Origin.Place(partitions.computeIfAbsent(read.source(), same -> same), read.offset(), read.path());
-        int rest = in.remaining();
-        return (flags & HAS_RAW) == 0
-                ? place
-                : new Carried(place, () -> new ByteReader(packet, packet.length - rest, rest));
+        return flags == 0 ? null : new Carried(packet, flags, in.remaining());
     }
 }

@@ -26,6 +26,11 @@ final class CachedTable<K, V> implements StateTable<K, V> {
             this.slice = slice;
             this.value = value;
         }
+
+        @Override
+        protected @Nullable Object value() {
+            return value;
+        }
     }
 
     /** It exists while it has entries in the cache or groups in Flink. */

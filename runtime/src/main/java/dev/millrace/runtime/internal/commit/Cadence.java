@@ -17,12 +17,16 @@ final class Cadence {
      */
     private static final int STRETCH = 5;
 
+    /** Until input has been committed, so that a start or a recovery shows soon, the interval is divided by this. */
+    private static final int FIRST_HASTE = 4;
+
     private final long intervalNanos;
     private final long longestNanos;
 
     /** The quickest of the last few counts, so that one slow commit does not delay the next. */
     private final long[] recentCommitNanos = new long[3];
 
+    private boolean inputCommitted;
     private int commits;
     private long stretchedNanos;
     private long requestedAtNanos;
@@ -35,7 +39,8 @@ final class Cadence {
 
     /** Zero if a checkpoint is due now. */
     long nanosUntilDue(long nowNanos, boolean changed, boolean finishing) {
-        long wanted = finishing ? Math.min(intervalNanos, FINISHING_NANOS) : intervalNanos;
+        long usual = inputCommitted ? intervalNanos : intervalNanos / FIRST_HASTE;
+        long wanted = finishing ? Math.min(usual, FINISHING_NANOS) : usual;
         long period = changed || finishing ? Math.min(Math.max(wanted, stretchedNanos), longestNanos) : HEARTBEAT_NANOS;
         return Math.max(0, period - (nowNanos - requestedAtNanos));
     }
@@ -44,9 +49,12 @@ final class Cadence {
         requestedAtNanos = nowNanos;
     }
 
-    void committed(long tookNanos, boolean backlog) {
+    /** @param input whether the attempt has read any record */
+    void committed(long tookNanos, boolean input, boolean backlog) {
+        inputCommitted |= input;
         recentCommitNanos[commits] = tookNanos;
         commits = (commits + 1) % recentCommitNanos.length;
-        stretchedNanos = backlog ? STRETCH * Arrays.stream(recentCommitNanos).min().orElseThrow() : 0;
+        stretchedNanos =
+                backlog ? STRETCH * Arrays.stream(recentCommitNanos).min().orElseThrow() : 0;
     }
 }

@@ -161,6 +161,6 @@ final class Coordinator {
                 clock.epochMillis(),
                 checkpoint.completesRun() && checkpoint.inputs().closing(),
                 transactions.outputs(checkpoint.watermarks)));
-        cadence.committed(clock.nanos() - checkpoint.alignedAtNanos, sources.hasBacklog());
+        cadence.committed(clock.nanos() - checkpoint.alignedAtNanos, checkpoint.recordsRead > 0, sources.hasBacklog());
     }
 }

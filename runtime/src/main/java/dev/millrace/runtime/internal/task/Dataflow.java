@@ -12,6 +12,7 @@ import dev.millrace.protocol.Skips;
 import dev.millrace.protocol.agent.Agent;
 import dev.millrace.protocol.agent.Channel;
 import dev.millrace.protocol.agent.Clock;
+import dev.millrace.protocol.agent.Pace;
 import dev.millrace.protocol.agent.Signal;
 import dev.millrace.runtime.internal.monitor.TaskMeter;
 import dev.millrace.sink.OutputTopics;
@@ -27,8 +28,8 @@ import java.util.function.Function;
 
 /** Builds one attempt's tasks and the queues between them. Each worker gets one task of every stage. */
 public final class Dataflow {
-    /** For all queues of one shuffle. */
-    private static final long SHUFFLE_BYTES = 8 << 20;
+    /** For all queues of one shuffle. More would only wait in memory, for the garbage collector to copy. */
+    private static final long SHUFFLE_BYTES = 2 << 20;
 
     /** For all queues from one stage to the sink, where output waits while a commit is under way. */
     private static final long SINK_BYTES = 8 << 20;
@@ -188,13 +189,13 @@ public final class Dataflow {
 
     private List<Lane> connect(Signal sender, Plan.Edge edge) {
         List<KeyedTask> receivers = requireNonNull(keyedTasks.get(edge.step().id()));
-        long budgetBytes = share(SHUFFLE_BYTES, workers.size() * workers.size());
+        Pace pace = new Pace(share(SHUFFLE_BYTES, workers.size() * workers.size()), clock);
         List<Lane> lanes = new ArrayList<>();
         for (int index = 0; index < receivers.size(); index++) {
             Channel<Message> channel =
-                    new Channel<>(budgetBytes, sender, workers.get(index).signal());
+                    new Channel<>(pace, sender, workers.get(index).signal());
             receivers.get(index).addInput(channel, edge.input());
-            lanes.add(new Lane(channel, budgetBytes / 2));
+            lanes.add(new Lane(channel));
         }
         return lanes;
     }

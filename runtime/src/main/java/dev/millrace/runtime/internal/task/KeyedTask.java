@@ -156,6 +156,7 @@ final class KeyedTask implements Task {
     private void process(Operator operator, Batch batch) {
         Upstream from = upstreams.get(inputs.current());
         step.book(Booking.RECEIVED, batch.size);
+        state.prefetch(batch.hashes, batch.size);
         for (int i = 0; i < batch.size; i++) {
             try {
                 // The watermark is above a stamp only after idleness.

@@ -7,15 +7,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The sending end of the queue from one task to another. Owned by the sender. */
 final class Lane {
+    private static final long LARGE_BATCH_BYTES = 256 << 10;
+
     private final Channel<Message> channel;
-    private final long batchLimitBytes;
+    private long batchLimitBytes;
     private Batch batch = new Batch(0);
     private long watermark = EventTime.BEGINNING;
     private long sentWatermark = EventTime.BEGINNING;
 
-    Lane(Channel<Message> channel, long batchLimitBytes) {
+    Lane(Channel<Message> channel) {
         this.channel = channel;
-        this.batchLimitBytes = batchLimitBytes;
+        batchLimitBytes = channel.budgetBytes() / 2;
     }
 
     boolean hasRoom() {
@@ -24,9 +26,14 @@ final class Lane {
 
     void add(Object key, int hash, Object value, long time, long stamp, @Nullable Origin origin) {
         batch.add(key, hash, value, time, stamp, origin);
-        if (batch.size == Batch.LIMIT || batch.bytes >= batchLimitBytes) {
+        if (batch.size == Batch.LIMIT || (batch.bytes >= batchLimitBytes && isWorthCutting())) {
             flush();
         }
+    }
+
+    /** Once the queue is full, small batches would only make one step's large output dearer. */
+    private boolean isWorthCutting() {
+        return batch.bytes >= LARGE_BATCH_BYTES || channel.hasRoom();
     }
 
     /** The watermark travels with the next batch. */
@@ -41,6 +48,7 @@ final class Lane {
             full.watermark = watermark;
             sentWatermark = watermark;
             channel.add(full, full.bytes);
+            batchLimitBytes = channel.budgetBytes() / 2;
         }
     }
 

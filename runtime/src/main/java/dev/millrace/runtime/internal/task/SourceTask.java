@@ -8,12 +8,19 @@ import dev.millrace.source.SourceReader;
 
 /** Reads one source's partitions into the steps that follow, and is where barriers begin. */
 final class SourceTask implements Task {
+    /** How often a step asks whether there is still room. A barrier waits for all that it sends too many. */
+    private static final int RECORDS_PER_LOOK = 16;
+
     private final SourceReader reader;
     private final Outbox outbox;
     private final Control control;
     private final Valve valve;
     private final Account account;
     private long passed;
+    private int offered;
+
+    /** Whether this step has found a queue full. */
+    private boolean full;
 
     /** Whether a barrier has followed all that the source held when the attempt began. */
     private boolean loadSent;
@@ -61,6 +68,7 @@ final class SourceTask implements Task {
     }
 
     private boolean read() {
+        full = false;
         boolean awaited = !loadSent && valve.loading.get() > 0;
         boolean loading = awaited && !reader.isLoaded();
         if (awaited && !loading && !control.isBarrierNeeded()) {
@@ -73,12 +81,13 @@ final class SourceTask implements Task {
     }
 
     /**
-     * Returns whether to stop for a barrier. The change is announced first: none is requested until then, and slow
-     * steps could keep this one going for longer than the transaction may last.
+     * Returns whether to stop, for a barrier or a full queue. The change is announced first: no barrier is
+     * requested until then, and slow steps could keep this one going for longer than the transaction may last.
      */
     private boolean beforeRecord() {
         control.markChanged();
-        return barrierWaits();
+        full = full || (++offered % RECORDS_PER_LOOK == 0 && !outbox.hasRoom());
+        return full || barrierWaits();
     }
 
     private boolean barrierWaits() {

@@ -43,6 +43,15 @@ public final class StatusReader {
 
     private record Committed(CommitRecord commit, Manifest manifest) {}
 
+    /** A partition's earliest offset, last stable offset and high watermark. */
+    private record Extent(Partition partition, long first, long end, long high) {
+        /** For a partition of which no checkpoint tells. */
+        Input unstored(@Nullable Long offset, @Nullable String watermark) {
+            long lag = Math.max(0, end - (offset == null ? first : Math.max(offset, first)));
+            return new Input(partition.topic(), partition.index(), offset, end, lag, high - end, null, watermark, null);
+        }
+    }
+
     private final Cluster cluster;
     private final List<String> replays;
     private final List<Standing> standings = new ArrayList<>();
@@ -95,7 +104,7 @@ public final class StatusReader {
         return new ChainStatus(
                 name,
                 summary(commit, nowMillis),
-                inputs.stream().mapToLong(Input::lag).sum(),
+                lag(),
                 inputs,
                 steps.entrySet().stream()
                         .map(step -> new ChainStatus.StepTime(
@@ -124,29 +133,13 @@ public final class StatusReader {
                 .flatMap(topic -> topic.partitions().stream())
                 .sorted()
                 .toList();
-        Map<Partition, Long> earliest = offsets(partitions, Bound.EARLIEST);
-        Map<Partition, Long> ends = offsets(partitions, Bound.LAST_STABLE);
-        Map<Partition, Long> highs = offsets(partitions, Bound.HIGH_WATERMARK);
-        for (Partition partition : partitions) {
-            long next = Math.max(read.getOrDefault(partition, 0L), requireNonNull(earliest.get(partition)));
-            long end = requireNonNull(ends.get(partition));
-            long open = requireNonNull(highs.get(partition)) - end;
-            inputs.add(new Input(
-                    partition.topic(),
-                    partition.index(),
-                    read.get(partition),
-                    end,
-                    Math.max(0, end - next),
-                    open,
-                    null,
-                    null,
-                    null));
+        for (Extent log : extents(partitions)) {
+            inputs.add(log.unstored(read.get(log.partition), null));
         }
-        long lag = inputs.stream().mapToLong(Input::lag).sum();
         return new ChainStatus(
                 name,
                 summary(commit, nowMillis),
-                lag,
+                lag(),
                 inputs,
                 List.of(),
                 outputs(commit),
@@ -216,23 +209,14 @@ public final class StatusReader {
                         .formatted(topic.name(), now == null ? "" : " and made again"));
             }
         }
-        // In this order none can be found above the next.
-        Map<Partition, Long> earliest = offsets(live, Bound.EARLIEST);
-        Map<Partition, Long> ends = offsets(live, Bound.LAST_STABLE);
-        Map<Partition, Long> highs = offsets(live, Bound.HIGH_WATERMARK);
         Map<Partition, PartitionState> unmatched =
                 stored.partitions().stream().collect(Collectors.toMap(PartitionState::partition, state -> state));
-        for (Partition partition : live) {
-            long first = requireNonNull(earliest.get(partition));
-            long end = requireNonNull(ends.get(partition));
-            long high = requireNonNull(highs.get(partition));
-            PartitionState state = unmatched.remove(partition);
+        for (Extent log : extents(live)) {
+            PartitionState state = unmatched.remove(log.partition);
             if (state == null) {
-                String never = Plain.time(EventTime.BEGINNING);
-                inputs.add(new Input(
-                        partition.topic(), partition.index(), null, end, end - first, high - end, null, never, null));
+                inputs.add(log.unstored(null, Plain.time(EventTime.BEGINNING)));
             } else {
-                add(new Standing(state, first, end, high));
+                add(new Standing(state, log.first, log.end, log.high));
             }
         }
         unmatched.values().forEach(gone -> inputs.add(input(gone, null, 0, 0)));
@@ -251,8 +235,25 @@ public final class StatusReader {
         }
     }
 
-    private Map<Partition, Long> offsets(List<Partition> partitions, Bound bound) {
-        return partitions.isEmpty() ? Map.of() : cluster.offsets(partitions, bound);
+    private List<Extent> extents(List<Partition> partitions) {
+        if (partitions.isEmpty()) {
+            return List.of();
+        }
+        // In this order none can be found above the next.
+        Map<Partition, Long> earliest = cluster.offsets(partitions, Bound.EARLIEST);
+        Map<Partition, Long> ends = cluster.offsets(partitions, Bound.LAST_STABLE);
+        Map<Partition, Long> highs = cluster.offsets(partitions, Bound.HIGH_WATERMARK);
+        return partitions.stream()
+                .map(partition -> new Extent(
+                        partition,
+                        requireNonNull(earliest.get(partition)),
+                        requireNonNull(ends.get(partition)),
+                        requireNonNull(highs.get(partition))))
+                .toList();
+    }
+
+    private long lag() {
+        return inputs.stream().mapToLong(Input::lag).sum();
     }
 
     private static Input input(PartitionState state, @Nullable Long end, long lag, long uncommitted) {
