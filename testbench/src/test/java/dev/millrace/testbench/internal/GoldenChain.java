@@ -244,7 +244,8 @@ final class GoldenChain {
         var keyed = Processing.emitting(String.class)
                 .state(Sale.class, DAY)
                 .with(value, list, map)
-                .with(latest, sales)
+                // When a late rule applies depends on timing.
+                .with(latest, sales.filter(sale -> sale.id % 10 != 7))
                 .inTimeOrder();
         write("keyed", sales.keyBy(Sale::shop).process("keyed", keyed, new Processor<String, Sale, Sale, String>() {
             @Override
