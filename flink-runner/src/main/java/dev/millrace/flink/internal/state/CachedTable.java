@@ -181,6 +181,14 @@ final class CachedTable<K, V> implements StateTable<K, V> {
         doubtful.clear();
     }
 
+    /** Lets go of the entries and slices that have left the cache. Returns how many entries are in it. */
+    int sweep() {
+        changed.removeIf(entry -> !entry.changed || entry.slice.gone);
+        cached.forEach(slice -> slice.listed = !slice.isEmpty());
+        cached.removeIf(slice -> !slice.listed);
+        return cached.stream().mapToInt(Slice::size).sum();
+    }
+
     void empty() {
         writeBack();
         for (Slice<K, V> slice : cached) {

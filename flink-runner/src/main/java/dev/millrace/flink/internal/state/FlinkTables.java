@@ -17,7 +17,7 @@ public final class FlinkTables implements TableStore {
     private final Map<String, CachedTable<?, ?>> tables = new LinkedHashMap<>();
     private int entered;
 
-    /** @param cacheEntries how many entries may enter the cache before it is emptied */
+    /** @param cacheEntries how many entries the cache may hold */
     public FlinkTables(KeyedStateBackend<Integer> backend, int task, int parallelism, int cacheEntries) {
         this.backend = backend;
         this.cacheEntries = cacheEntries;
@@ -35,7 +35,12 @@ public final class FlinkTables implements TableStore {
 
     /** Call it between calls of the operator, which then holds no value. */
     public void trim() {
-        if (entered > cacheEntries) {
+        if (entered <= cacheEntries) {
+            return;
+        }
+        entered = tables.values().stream().mapToInt(CachedTable::sweep).sum();
+        // Short of the limit, or a cache that stays nearly full would be swept for every few entries.
+        if (entered > cacheEntries - cacheEntries / 4) {
             tables.values().forEach(CachedTable::empty);
             entered = 0;
         }
