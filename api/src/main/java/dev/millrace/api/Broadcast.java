@@ -14,7 +14,9 @@ import java.util.function.Predicate;
  * Declares broadcast state: rules that change while the chain runs, of which every task holds all. Immutable.
  *
  * <p>Of the rules with one id, the latest by event time holds, with ties broken by topic, partition and offset. So all
- * tasks agree at every checkpoint, and no rule is late. Under {@link Processing#inTimeOrder()} a record or timer meets the rules as of its own event time. Otherwise a rule applies from when it arrives, so which records it meets depends on timing. Every checkpoint holds the last rule of each id ever seen, so keep them few.
+ * tasks agree at every checkpoint, and no rule is late. Under {@link Processing#inTimeOrder()} a record or timer meets
+ * the rules as of its own event time. Otherwise a rule applies from when it arrives, so which records it meets depends
+ * on timing. Every checkpoint holds the last rule of each id ever seen, so keep them few.
  *
  * @param <I> the type of a rule's id
  * @param <R> the type of the rules

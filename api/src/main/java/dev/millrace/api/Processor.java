@@ -19,7 +19,10 @@ public interface Processor<K, T, S, O> {
     /** Takes one record. Calls for one key never overlap. The value is shared, and must not be changed. */
     void onRecord(T value, Context<K, S, O> context);
 
-    /** Takes a timer of either kind, by its name. The timer is no longer set when this is called. A processor that sets timers must override it: this one halts the chain. */
+    /**
+     * Takes a timer of either kind, by its name. The timer is no longer set when this is called. A processor that sets
+     * timers must override it: this one halts the chain.
+     */
     default void onTimer(String timer, Context<K, S, O> context) {
         throw new IllegalStateException(
                 "The processor has set a timer and has no onTimer. Override it; a lambda cannot.");

@@ -4,7 +4,8 @@ import java.time.Instant;
 
 /**
  * A span of time that includes its start and not its end, in epoch milliseconds. A global window runs from {@code
- * Long.MIN_VALUE} to {@code Long.MAX_VALUE}, and a count window spans its records' event times. Millrace implements this, and may add methods.
+ * Long.MIN_VALUE} to {@code Long.MAX_VALUE}, and a count window spans its records' event times. Millrace implements
+ * this, and may add methods.
  */
 public interface Window {
     long startMillis();

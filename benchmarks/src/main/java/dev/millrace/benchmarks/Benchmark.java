@@ -40,7 +40,7 @@ public final class Benchmark {
         System.exit(runAll(jobs) ? 0 : 1);
     }
 
-    private static List<List<String>> split(List<String> args) {
+    static List<List<String>> split(List<String> args) {
         var lines = new ArrayList<List<String>>();
         List<String> rest = args;
         for (int at = rest.indexOf(THEN); at >= 0; at = rest.indexOf(THEN)) {

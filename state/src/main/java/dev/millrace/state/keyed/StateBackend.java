@@ -16,6 +16,9 @@ public interface StateBackend extends TableStore, AutoCloseable {
     /** Lets the backend evict values. The task calls it between calls of its operator, which then holds none. */
     default void trim() {}
 
+    /** As {@link StateTable#prefetch}, for every table. */
+    default void prefetch(int[] hashes, int count) {}
+
     /** Cheap enough to ask several times a second. */
     StateSize size();
 
@@ -44,7 +47,4 @@ public interface StateBackend extends TableStore, AutoCloseable {
             return KeyGroups.firstGroup(task + 1, parallelism);
         }
     }
-
-    /** As {@link StateTable#prefetch}, for every table. */
-    default void prefetch(int[] hashes, int count) {}
 }

@@ -38,10 +38,10 @@ public interface StateTable<K, V> {
     /** Removes every entry of the slice without reading them. */
     void drop(long slice);
 
+    /** A hint that the keys of the first {@code count} hashes are about to be looked up. It changes nothing. */
+    default void prefetch(int[] hashes, int count) {}
+
     interface Visitor<K, V> {
         void visit(K key, int hash, V value);
     }
-
-    /** A hint that the keys of the first {@code count} hashes are about to be looked up. It changes nothing. */
-    default void prefetch(int[] hashes, int count) {}
 }

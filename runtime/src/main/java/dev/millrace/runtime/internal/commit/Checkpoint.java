@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** One checkpoint, from the request for its barrier until every task has answered. Owned by the sink thread. */
 final class Checkpoint {
@@ -20,6 +21,10 @@ final class Checkpoint {
 
     /** When the last task had answered the barrier. */
     long alignedAtNanos;
+
+    /** Awaits the check, begun at that time, that no input topic has been created again. */
+    @Nullable
+    Runnable sameTopics;
 
     final List<Section> sections = new ArrayList<>();
     final Map<String, Long> watermarks = new HashMap<>();

@@ -50,7 +50,6 @@ final class Coordinator {
     private final List<byte[]> edits;
     private Phase phase = Phase.SENDING;
     private @Nullable Checkpoint pending;
-    private Runnable sameTopics = () -> {};
     private String written = "";
     private long number;
 
@@ -91,7 +90,7 @@ final class Coordinator {
             written = start.checkpoints().write(number, parts, checkpoint.sections);
             phase = Phase.COMMITTING;
         } else if (phase == Phase.COMMITTING) {
-            sameTopics.run();
+            requireNonNull(checkpoint.sameTopics).run();
             commit(checkpoint);
             phase = Phase.TIDYING;
         } else {
@@ -123,7 +122,7 @@ final class Coordinator {
             requireNonNull(pending).add(snapshot);
             if (dataflow.sinkInputs().arrive()) {
                 pending.alignedAtNanos = clock.nanos();
-                sameTopics = sources.checkSameTopicsSoon();
+                pending.sameTopics = sources.checkSameTopicsSoon();
                 phase = Phase.PREPARING;
             }
         }

@@ -10,7 +10,10 @@ final class Lane {
     private static final long LARGE_BATCH_BYTES = 256 << 10;
 
     private final Channel<Message> channel;
+
+    /** Half the queue's budget, which another thread writes. It is read once a batch, and not for each record. */
     private long batchLimitBytes;
+
     private Batch batch = new Batch(0);
     private long watermark = EventTime.BEGINNING;
     private long sentWatermark = EventTime.BEGINNING;
