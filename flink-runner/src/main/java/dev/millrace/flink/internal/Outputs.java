@@ -37,12 +37,17 @@ final class Outputs implements KafkaRecordSerializationSchema<byte[]>, KafkaData
         return KafkaSink.<byte[]>builder()
                 .setKafkaProducerConfig(producer)
                 .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
-                .setTransactionalIdPrefix("millrace." + name + ".flink")
+                .setTransactionalIdPrefix(transactionalIdPrefix(name))
                 // The connector's default takes a new id at each checkpoint, which the broker remembers for a week.
                 .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
                 .setRecordSerializer(
                         new Outputs(topics.all().stream().map(OutputTopic::name).toList()))
                 .build();
+    }
+
+    /** The connector aborts open transactions whose ids begin with this. No name has a colon, so they are all this job's. */
+    static String transactionalIdPrefix(String name) {
+        return "millrace." + name + ".flink:";
     }
 
     @Override

@@ -1,10 +1,13 @@
 package dev.millrace.flink.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.flink.internal.job.RunMarks;
 import dev.millrace.options.Value;
 import dev.millrace.protocol.Refusal;
 import dev.millrace.protocol.Retryable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.NavigableMap;
@@ -32,7 +35,7 @@ final class Runs {
     sealed interface Last {
         record Nothing() implements Last {}
 
-        record State(Path path, long writtenMillis) implements Last {}
+        record State(Path path) implements Last {}
 
         /** It has reached {@code --until end}, and Flink has deleted its checkpoints. */
         record Finished() implements Last {}
@@ -90,11 +93,35 @@ final class Runs {
         return new Last.Nothing();
     }
 
+    /** The same for each way in which Flink lets a savepoint be named. */
+    static String savepointId(String given) {
+        Path path = new Path(given);
+        return (path.getName().equals(METADATA) ? path.getParent() : path).getPath();
+    }
+
+    /** The mark of a run that began from this savepoint and has committed since. */
+    Optional<Path> markOfSpent(String savepointId) {
+        return numbered(Stream.of(directory), RUN).values().stream()
+                .filter(run -> highest(run, RunMarks.COMMITTED) > 0 || highest(run, RunMarks.ENDED) > 0)
+                .flatMap(run -> find(run, RunMarks.FROM_SAVEPOINT).stream())
+                .map(FileStatus::getPath)
+                .filter(mark -> read(mark).equals(savepointId))
+                .findFirst();
+    }
+
+    private static String read(Path file) {
+        try (InputStream in = file.getFileSystem().open(file)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw Retryable.failure("Cannot read %s: %s".formatted(file.getPath(), e.getMessage()), e);
+        }
+    }
+
     /** Flink writes a snapshot's metadata last. */
     private Optional<Last> firstWhole(Stream<Path> snapshots) {
         return snapshots
-                .flatMap(snapshot -> find(snapshot, METADATA).stream()
-                        .<Last>map(metadata -> new Last.State(snapshot, metadata.getModificationTime())))
+                .filter(snapshot -> find(snapshot, METADATA).isPresent())
+                .<Last>map(Last.State::new)
                 .findFirst();
     }
 

@@ -67,10 +67,12 @@ record Submission(StreamExecutionEnvironment environment, StreamGraph graph, Pat
         StreamExecutionEnvironment environment = FlinkSettings.environment(values, settings(invocation));
         Duration transactionTimeout = transactionTimeout(values, environment.getCheckpointConfig());
         Runs runs = new Runs(values.get(Option.CHECKPOINT_DIR), name);
-        boolean fromSavepoint = environment
+        String savepoint = environment
                 .getConfiguration()
                 .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
-                .isPresent();
+                .map(Runs::savepointId)
+                .orElse(null);
+        boolean fromSavepoint = savepoint != null;
         Runs.Last last = runs.last();
         if (!fromSavepoint
                 && last instanceof Runs.Last.Finished
@@ -78,8 +80,11 @@ record Submission(StreamExecutionEnvironment environment, StreamGraph graph, Pat
             LOG.info("'{}' has already run to its end.", name);
             return Optional.empty();
         }
-        if (last instanceof Runs.Last.State state && !mayBeRecovered(environment)) {
-            requireEnded(name, runs, state, environment.getCheckpointInterval());
+        if (runs.isUsed() && !mayBeRecovered(environment)) {
+            requireEnded(name, runs, last, environment.getCheckpointInterval());
+            if (savepoint != null) {
+                requireUnspent(name, runs, savepoint);
+            }
         }
         Path run = runs.next();
         Configuration storage = fromSavepoint ? new Configuration() : recovery(name, runs, last);
@@ -101,7 +106,7 @@ record Submission(StreamExecutionEnvironment environment, StreamGraph graph, Pat
                 withholding.describe().forEach(line -> LOG.info("Input is left out, so this is withheld: {}.", line));
             }
             Preflight.Submitted found =
-                    preflight.prepare(cut, new Run(run.toString(), resumes, fromSavepoint, System.currentTimeMillis()));
+                    preflight.prepare(cut, new Run(run.toString(), resumes, savepoint, System.currentTimeMillis()));
             Topology.add(
                     environment,
                     found.blueprint(),
@@ -138,15 +143,26 @@ record Submission(StreamExecutionEnvironment environment, StreamGraph graph, Pat
         return recovery;
     }
 
-    /** Flink has no fencing, and two jobs of one name would abort each other's transactions. */
-    private static void requireEnded(String name, Runs runs, Runs.Last.State state, long intervalMillis)
+    /**
+     * Flink has no fencing, and two jobs of one name would abort each other's transactions. An old checkpoint is no sign
+     * that the job has ended, since another may just have resumed it.
+     */
+    private static void requireEnded(String name, Runs runs, Runs.Last last, long intervalMillis)
             throws InterruptedException {
-        long patienceMillis = 2 * intervalMillis;
-        long ageMillis = Math.max(0, System.currentTimeMillis() - state.writtenMillis());
-        TimeUnit.MILLISECONDS.sleep(patienceMillis - ageMillis);
-        if (!runs.last().equals(state)) {
+        TimeUnit.MILLISECONDS.sleep(2 * intervalMillis);
+        if (!runs.last().equals(last)) {
             throw new Refusal("A job named '%s' is still taking checkpoints. Stop or cancel it first.".formatted(name));
         }
+    }
+
+    /** A command that is repeated with its {@code -s} would write again all that the first job has committed. */
+    private static void requireUnspent(String name, Runs runs, String savepoint) {
+        runs.markOfSpent(savepoint).ifPresent(mark -> {
+            throw new Refusal(
+                    ("'%s' has committed output since it began from %s, and would write it again. Leave out -s, or give"
+                                    + " the savepoint of its last stop. To repeat that output on purpose, delete %s.")
+                            .formatted(name, savepoint, mark.getPath()));
+        });
     }
 
     private static Duration transactionTimeout(Values values, CheckpointConfig checkpoints) {

@@ -2,6 +2,7 @@ package dev.millrace.flink.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.millrace.api.Chain;
 import dev.millrace.api.Layer;
@@ -17,13 +18,17 @@ import dev.millrace.protocol.log.Partition;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is refused before a job is submitted. None of it creates a topic. */
 class RefusalsTest {
@@ -120,6 +125,30 @@ class RefusalsTest {
         Files.createFile(run.resolve("committed-4"));
 
         assertRefused(Sales.counts(10), "give that to Flink with -s");
+    }
+
+    /** The other job commits as soon as this submission waits. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSecondJobBeforeTheFirstOnesFirstCheckpoint(boolean resumed) throws Exception {
+        Path runs = rig.directory.resolve(rig.name);
+        if (resumed) {
+            Path old = Files.createFile(
+                    Files.createDirectories(runs.resolve("run-1/job/chk-3")).resolve("_metadata"));
+            Files.setLastModifiedTime(old, FileTime.fromMillis(0));
+        }
+        Path checkpoint = Files.createDirectories(runs.resolve("run-2/job/chk-4"));
+        Thread submitter = Thread.currentThread();
+        CompletableFuture<Path> otherJob = CompletableFuture.supplyAsync(() -> {
+            await().atMost(Duration.ofMinutes(1))
+                    .pollInterval(Duration.ofMillis(10))
+                    .until(() -> Stream.of(submitter.getStackTrace())
+                            .anyMatch(frame -> frame.getMethodName().equals("requireEnded")));
+            return Rig.get(() -> Files.createFile(checkpoint.resolve("_metadata")));
+        });
+
+        assertRefused(Sales.counts(10), "is still taking checkpoints", "--checkpoint-interval=1s");
+        assertThat(otherJob.get()).exists();
     }
 
     private void assertRefused(Chain chain, String message, String... options) {

@@ -2,15 +2,19 @@ package dev.millrace.flink.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.api.Chain;
 import dev.millrace.api.Layer;
 import dev.millrace.api.UpsertTopic;
 import dev.millrace.api.Windows;
 import dev.millrace.flink.internal.Sales.Sale;
+import dev.millrace.protocol.Refusal;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AutoClose;
@@ -152,6 +156,35 @@ class ResumingTest {
                 .map(Sales::describe));
 
         assertThat(rig.start(changed).awaitHalt()).contains("this unaligned checkpoint may hold");
+    }
+
+    @Test
+    void aSavepointIsNotUsedAgainOnceOutputHasFollowedIt() throws Exception {
+        rig.create("in", 1);
+        Chain chain = Sales.chain(sales -> sales.map(sale -> "r" + sale.ts()));
+        Sales.send(rig, "in", 0, 1);
+        Rig.Job first = rig.start(chain);
+        first.awaitRead(IN);
+        String savepoint = first.client
+                .stopWithSavepoint(false, rig.directory.toString(), SavepointFormatType.CANONICAL)
+                .get();
+        String option = "--flink=execution.state-recovery.path=";
+        Sales.send(rig, "in", 0, 2);
+        runUntilRead(chain, option + savepoint);
+
+        for (String spelling : List.of(savepoint, URI.create(savepoint).getPath() + "/", savepoint + "/_metadata")) {
+            assertThatThrownBy(() -> rig.prepare(chain, "run", option + spelling))
+                    .isInstanceOf(Refusal.class)
+                    .hasMessageContainingAll("would write it again", "run-2/from-savepoint");
+        }
+
+        rig.start(chain, "--until=end").awaitEnd();
+        assertThat(Sales.rows(rig)).containsExactly("r1", "r2");
+    }
+
+    @Test
+    void aJobsTransactionalIdsAreNoPrefixOfItsReplays() {
+        assertThat(Outputs.transactionalIdPrefix("shop.flink")).doesNotStartWith(Outputs.transactionalIdPrefix("shop"));
     }
 
     private void runUntilRead(Chain chain, String... options) {

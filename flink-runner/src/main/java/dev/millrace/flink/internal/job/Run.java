@@ -1,13 +1,14 @@
 package dev.millrace.flink.internal.job;
 
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One submission of a name.
  *
  * @param directory where it checkpoints
  * @param resumes whether it starts from a checkpoint or a savepoint
- * @param fromSavepoint whether the user has named that
+ * @param savepoint its path, if the user has named it
  */
-public record Run(String directory, boolean resumes, boolean fromSavepoint, long submittedMillis)
-        implements Serializable {}
+public record Run(
+        String directory, boolean resumes, @Nullable String savepoint, long submittedMillis) implements Serializable {}

@@ -1,6 +1,9 @@
 package dev.millrace.flink.internal.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
@@ -9,10 +12,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The empty files by which a job tells later submissions how far it has committed. Its checkpoints cannot: Flink deletes
+ * The files by which a job tells later submissions how far it has committed. Its checkpoints cannot: Flink deletes
  * them when a job finishes, and a stop commits a savepoint that lies elsewhere. Owned by the source's coordinator.
  */
 public final class RunMarks {
+    /** Holds the savepoint's path. The other marks are empty. */
     public static final String FROM_SAVEPOINT = "from-savepoint";
 
     /** Followed by the number of the checkpoint or savepoint. */
@@ -30,9 +34,9 @@ public final class RunMarks {
         this.run = new Path(run);
     }
 
-    public void beganFromSavepoint() {
+    public void beganFrom(String savepoint) {
         try {
-            touch(FROM_SAVEPOINT);
+            write(FROM_SAVEPOINT, savepoint);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -41,7 +45,7 @@ public final class RunMarks {
     public void committed(long checkpoint, boolean ended) {
         try {
             Path earlier = last;
-            last = touch((ended ? ENDED : COMMITTED) + checkpoint);
+            last = write((ended ? ENDED : COMMITTED) + checkpoint, "");
             if (earlier != null) {
                 run.getFileSystem().delete(earlier, false);
             }
@@ -51,9 +55,11 @@ public final class RunMarks {
         }
     }
 
-    private Path touch(String name) throws IOException {
+    private Path write(String name, String text) throws IOException {
         Path file = new Path(run, name);
-        file.getFileSystem().create(file, FileSystem.WriteMode.OVERWRITE).close();
+        try (OutputStream out = file.getFileSystem().create(file, FileSystem.WriteMode.OVERWRITE)) {
+            out.write(text.getBytes(UTF_8));
+        }
         return file;
     }
 }

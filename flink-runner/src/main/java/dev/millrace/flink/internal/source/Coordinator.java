@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Coordinator implements SplitEnumerator<Split, Board> {
     private final SplitEnumeratorContext<Split> context;
     private final InputState inputs;
-    private final boolean fromSavepoint;
+    private final @Nullable String savepoint;
     private final RunMarks marks;
     private final Map<Partition, Progress> progress = new TreeMap<>();
     private final Map<Partition, PartitionState> unassigned = new TreeMap<>();
@@ -26,7 +26,7 @@ final class Coordinator implements SplitEnumerator<Split, Board> {
     /** @param blueprint gives the topics and partitions that the stored board lacks */
     Coordinator(SplitEnumeratorContext<Split> context, Board stored, Blueprint blueprint) {
         InputState submitted = blueprint.inputs();
-        fromSavepoint = blueprint.run().fromSavepoint();
+        savepoint = blueprint.run().savepoint();
         marks = new RunMarks(blueprint.run().directory());
         this.context = context;
         inputs = stored.inputs().withTopicsOf(submitted);
@@ -88,8 +88,8 @@ final class Coordinator implements SplitEnumerator<Split, Board> {
 
     @Override
     public void start() {
-        if (fromSavepoint) {
-            marks.beganFromSavepoint();
+        if (savepoint != null) {
+            marks.beganFrom(savepoint);
         }
     }
 
